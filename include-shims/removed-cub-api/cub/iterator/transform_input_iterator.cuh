@@ -1,0 +1,1 @@
+#include <cudashim/cub/iterators.cuh>

@@ -1,0 +1,2 @@
+#include <thrust/detail/config.h>
+#include <cudashim/thrust/type_traits.h>
