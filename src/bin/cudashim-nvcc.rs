@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    cudashim::main(Some(cudashim::Role::Cuda))
+}

@@ -1,0 +1,108 @@
+//! From words to arguments, through nested response files.
+
+use std::ffi::{OsStr, OsString};
+use std::io::Read;
+use std::os::unix::ffi::OsStrExt;
+
+use super::response::{self, Word};
+use super::{Arg, Bundle, Command, Driver, gnu, nvcc};
+
+const DEEPEST_NESTING: usize = 16;
+const MOST_FILES: usize = 2000;
+const MOST_BYTES: u64 = 8 << 20;
+
+pub const PREPEND_VARIABLE: &str = "NVCC_PREPEND_FLAGS";
+pub const APPEND_VARIABLE: &str = "NVCC_APPEND_FLAGS";
+
+/// Splits words into arguments, with no look at any file.
+pub fn arguments(driver: Driver, words: impl IntoIterator<Item = OsString>) -> Vec<Arg> {
+    let read = if driver == Driver::Nvcc { nvcc::read } else { gnu::read };
+    let mut words = words.into_iter();
+    let mut args = Vec::with_capacity(words.size_hint().0);
+    while let Some(word) = words.next() {
+        args.push(read(word, &mut words));
+    }
+    args
+}
+
+/// Adds words to a command. Each step gives `None` if we cannot be sure what the compiler will read.
+pub struct Reader<'a> {
+    command: &'a mut Command,
+    files_left: usize,
+    bytes_left: u64,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(command: &'a mut Command) -> Self {
+        Self { command, files_left: MOST_FILES, bytes_left: MOST_BYTES }
+    }
+
+    pub fn variable(&mut self, name: &'static str) -> Option<()> {
+        let Some(text) = std::env::var_os(name) else { return Some(()) };
+        let bundle = self.open(Bundle { words: Vec::new(), variable: Some(name), intact: true });
+        self.words(&mut response::split_variable(text.as_bytes()).into_iter().map(|word| word.value), Some(bundle), 0)
+    }
+
+    pub fn words(
+        &mut self,
+        words: &mut dyn Iterator<Item = OsString>,
+        bundle: Option<usize>,
+        depth: usize,
+    ) -> Option<()> {
+        for arg in arguments(self.command.driver(), words) {
+            self.argument(arg, bundle, depth)?;
+        }
+        Some(())
+    }
+
+    fn argument(&mut self, arg: Arg, bundle: Option<usize>, depth: usize) -> Option<()> {
+        // The value would be whatever comes after this file, or whatever we append.
+        if arg.awaits_value {
+            return None;
+        }
+        let files = match self.command.driver() {
+            Driver::Nvcc if arg.name() == "-optf" => nvcc::values(&arg),
+            Driver::Nvcc => Vec::new(),
+            _ => match arg.words.last()?.as_bytes().strip_prefix(b"@") {
+                Some(file) if arg.is_input() => vec![OsStr::from_bytes(file).to_owned()],
+                Some(file) if std::fs::exists(OsStr::from_bytes(file)).unwrap_or(true) => return None,
+                _ => Vec::new(),
+            },
+        };
+        if files.is_empty() {
+            self.command.args.push(Arg { bundle, ..arg });
+            return Some(());
+        }
+        let bundle = bundle.unwrap_or_else(|| self.open(Bundle { words: arg.words, variable: None, intact: true }));
+        files.iter().try_for_each(|file| self.file(file, bundle, depth + 1))
+    }
+
+    fn file(&mut self, path: &OsStr, bundle: usize, depth: usize) -> Option<()> {
+        // Reading a pipe would take its content away from the compiler.
+        if depth > DEEPEST_NESTING || !std::fs::metadata(path).ok()?.is_file() {
+            return None;
+        }
+        self.files_left = self.files_left.checked_sub(1)?;
+        let mut text = Vec::new();
+        std::fs::File::open(path).ok()?.take(self.bytes_left + 1).read_to_end(&mut text).ok()?;
+        self.bytes_left = self.bytes_left.checked_sub(text.len() as u64)?;
+
+        let driver = self.command.driver();
+        let (values, spellings): (Vec<_>, Vec<_>) =
+            response::split_file(&text, driver).into_iter().map(|Word { value, spelling }| (value, spelling)).unzip();
+        let mut spellings = spellings.as_slice();
+        for mut arg in arguments(driver, values) {
+            let own = spellings.split_off(..arg.words.len())?;
+            if driver == Driver::Nvcc && own.iter().any(|spelling| spelling.contains(&b'\\')) {
+                arg.escaped = Some(own.join(&b' '));
+            }
+            self.argument(arg, Some(bundle), depth)?;
+        }
+        Some(())
+    }
+
+    fn open(&mut self, bundle: Bundle) -> usize {
+        self.command.bundles.push(bundle);
+        self.command.bundles.len() - 1
+    }
+}

@@ -1,0 +1,137 @@
+//! One run of the compiler.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::plan::Plan;
+use super::{Launcher, job, plain};
+use crate::command::{Command, shell_line};
+use crate::diagnostics::{self, Diagnostic};
+use crate::process::{Ending, Job, Output, Watcher, channel};
+use crate::rules::Draft;
+use crate::settings::Settings;
+use crate::shims::store;
+
+/// A draft with its headers on disk.
+pub struct Prepared<'a> {
+    pub plan: Plan<'a>,
+    pub draft: Draft<'a>,
+    /// The draft's command with the flags that bring the headers in; `None` if there are none.
+    with_headers: Option<Command>,
+    pub folder: Option<PathBuf>,
+}
+
+pub struct Attempt<'a> {
+    pub prepared: Prepared<'a>,
+    pub ending: Ending,
+    pub output: Output,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Prepared<'a> {
+    pub fn bare(command: &Command, settings: &'a Settings) -> Self {
+        Self { plan: Plan::default(), draft: Draft::new(command.clone(), settings), with_headers: None, folder: None }
+    }
+
+    pub fn new(mut plan: Plan<'a>, command: &Command, settings: &'a Settings) -> Result<Self> {
+        let draft = plan.draft(command, settings);
+        if draft.headers.is_empty() {
+            return Ok(Self { plan, draft, with_headers: None, folder: None });
+        }
+        let folders = draft.toolchain().named_folders();
+        let user_header = |name: &str| {
+            let folder =
+                folders.iter().find(|folder| folder.path.join(name).is_file()).filter(|folder| !folder.is_system)?;
+            // A default folder given with -I stays a system folder, and its headers may use `#include_next`.
+            let is_default =
+                ["/usr/include", "/usr/local/include"].iter().any(|default| folder.path.starts_with(default));
+            let path = std::path::absolute(folder.path.join(name)).ok()?.into_os_string().into_string().ok()?;
+            (!is_default && !path.contains(['"', '\\', '\n', '\r'])).then_some(path)
+        };
+        let folder = store::unpack(&draft.headers.files(user_header), settings)?;
+        let mut command = draft.command.clone();
+        // Through nvcc, `-Xcompiler -I` is searched before every other folder.
+        let flags = [format!("-I{}", folder.display()), format!("-fdebug-prefix-map={}=/cudashim", folder.display())];
+        let [include, map] = flags.map(|flag| command.for_host(flag));
+        command.prepend([include]);
+        // The last map that matches wins.
+        if command.has("-g") || command.host().args().iter().any(|arg| arg.name().starts_with("-g")) {
+            command.append([map]);
+        }
+        Ok(Self { plan, draft, with_headers: Some(command), folder: Some(folder) })
+    }
+
+    /// What is really run.
+    pub fn command(&self) -> &Command {
+        self.with_headers.as_ref().unwrap_or(&self.draft.command)
+    }
+
+    pub fn run(self, launcher: Option<&Launcher>, watcher: Option<&mut dyn Watcher>) -> Result<Attempt<'a>> {
+        let (command, settings) = (self.command(), self.draft.settings);
+        let job = job_for(command, launcher, settings)?;
+        if settings.verbose {
+            self.plan
+                .applied()
+                .for_each(|step| crate::say(format_args!("with [{}]: {}", step.rule.id(), step.summary)));
+            crate::say(format_args!("running {}", shell_line(&job.words)));
+        }
+        let merged = !command.writes_stdout() && channel::stdout_is_stderr();
+        let mut output = Output::new(true);
+        let ending = capture(&job, command, &mut output, merged, watcher);
+        let mut diagnostics = Vec::new();
+        if matches!(ending, Ending::Finished(status) if !status.passed()) {
+            diagnostics = diagnostics::parse(output.stderr());
+            if let Some((job, command)) = plain::rerun(command, &diagnostics, settings) {
+                let mut unseen = Output::new(false);
+                if let interrupted @ Ending::Interrupted(_) = capture(&job, &command, &mut unseen, false, None) {
+                    return Ok(Attempt { prepared: self, ending: interrupted, output, diagnostics });
+                }
+                diagnostics = diagnostics::parse(unseen.stderr());
+            }
+        }
+        Ok(Attempt { prepared: self, ending, output, diagnostics })
+    }
+}
+
+/// With no descriptors or processes to spare, or a script that only `exec` can start, we step aside.
+fn capture(
+    job: &Job,
+    command: &Command,
+    output: &mut Output,
+    merged: bool,
+    watcher: Option<&mut dyn Watcher>,
+) -> Ending {
+    if command.reads_stdin() {
+        channel::rewind_stdin();
+    }
+    job.capture(output, merged, watcher).unwrap_or_else(|_| {
+        crate::say(format_args!("error: {:#}", job.exec()));
+        std::process::exit(126)
+    })
+}
+
+pub fn job_for(command: &Command, launcher: Option<&Launcher>, settings: &Settings) -> Result<Job> {
+    let store = |text| Ok(store::unpack(&[("options".to_owned(), text)].into(), settings)?.join("options"));
+    let spelled = command.spell(store)?;
+    let mut job = job(&command.compiler, spelled.words, launcher);
+    job.environment.extend(spelled.unset.into_iter().map(|variable| (OsString::from(variable), None)));
+    Ok(job)
+}
+
+impl Attempt<'_> {
+    pub fn passed(&self) -> bool {
+        matches!(self.ending, Ending::Finished(status) if status.passed())
+    }
+
+    /// Nothing may run after it: it passed, was signalled, or has already been shown.
+    pub fn is_final(&self) -> bool {
+        use crate::process::Status::Exited;
+        self.output.is_released() || !matches!(self.ending, Ending::Finished(Exited(1..)) | Ending::StoppedByWatcher)
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
+    }
+}

@@ -1,0 +1,37 @@
+//! `CUDASHIM_TOOLKIT`: one toolkit's headers and libraries first, in every command.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use crate::command::{Command, Driver};
+use crate::settings::Settings;
+use crate::toolchain::{Toolchain, Toolkit};
+
+pub fn put_first(command: &mut Command, settings: &Settings) {
+    let Some(chosen) = settings.chosen_toolkit() else { return };
+    let mut words: Vec<OsString> = Vec::new();
+    if !command.sources().is_empty() {
+        // System folders come after every -I, so another toolkit given with -I or CPATH must become one too.
+        // Naming /usr/include would break `#include_next`.
+        let is_rival = |folder: &PathBuf| {
+            let include = if folder.ends_with("cccl") { folder.join("..") } else { folder.clone() };
+            Toolkit::of_include(&include).is_some_and(|other| !other.is_same(&chosen))
+        };
+        let named = Toolchain { command, settings }.named_folders().into_iter().filter(|folder| !folder.is_system);
+        let own = [chosen.include.clone(), chosen.include.join("cccl")].into_iter().filter(|folder| folder.is_dir());
+        let folders = own.chain(named.map(|folder| folder.path).filter(is_rival));
+        for folder in folders.filter(|folder| !crate::toolchain::same_file(folder, Path::new("/usr/include"))) {
+            words.extend(["-isystem".into(), folder.into()]);
+        }
+    }
+    if command.links() {
+        words.extend(chosen.libraries().into_iter().take(1).flat_map(|folder| ["-L".into(), folder.into()]));
+    }
+    command.prepend(words);
+    if command.driver() == Driver::Clang && (command.compiles_cuda() || command.has("--cuda-path")) {
+        let mut word = OsString::from("--cuda-path=");
+        word.push(&chosen.root);
+        command.rewrite(|arg| (arg.name() == "--cuda-path").then(Vec::new));
+        command.prepend([word]);
+    }
+}

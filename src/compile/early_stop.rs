@@ -1,0 +1,63 @@
+//! Stopping a long compile at its first error, when that error is one we will repair.
+
+use crate::command::Command;
+use crate::diagnostics::{Diagnostic, Parser};
+use crate::process::Watcher;
+
+/// In a shorter source the first error is near the end anyway, and finishing finds every repair at once.
+const SHORTEST_SOURCE: u64 = 2 << 10;
+const LONGEST_LINE: usize = 16 << 10;
+
+pub fn is_worthwhile(command: &Command) -> bool {
+    matches!(command.sources()[..], [source] if source.path.metadata().is_ok_and(|file| file.len() >= SHORTEST_SOURCE))
+}
+
+/// Looks at the first error only, so what is repaired does not depend on how fast the rest arrives.
+pub struct FirstError<F> {
+    parser: Parser,
+    line: Vec<u8>,
+    /// `None` once it has been asked.
+    is_repairable: Option<F>,
+    pub error: Option<Diagnostic>,
+}
+
+impl<F: FnOnce(&Diagnostic) -> bool> FirstError<F> {
+    pub fn new(is_repairable: F) -> Self {
+        Self { parser: Parser::default(), line: Vec::new(), is_repairable: Some(is_repairable), error: None }
+    }
+
+    /// Only an undeclared name: its first line says all, where other errors need notes that may be yet to come.
+    fn judge(&mut self, error: Diagnostic) -> bool {
+        let stop = self
+            .is_repairable
+            .take()
+            .is_some_and(|is_repairable| error.undeclared().is_some() && is_repairable(&error));
+        self.error = Some(error);
+        stop
+    }
+}
+
+impl<F: FnOnce(&Diagnostic) -> bool> Watcher for FirstError<F> {
+    fn saw(&mut self, bytes: &[u8]) -> bool {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            if self.is_repairable.is_none() {
+                break;
+            }
+            self.line.extend(piece.iter().take(LONGEST_LINE.saturating_sub(self.line.len())));
+            if piece.ends_with(b"\n") {
+                let whole = self.parser.feed(&self.line);
+                self.line.clear();
+                if let Some(error) = whole.filter(Diagnostic::is_error) {
+                    return self.judge(error);
+                }
+            }
+        }
+        false
+    }
+
+    fn paused(&mut self) -> bool {
+        let is_waiting = self.is_repairable.is_some() && self.line.is_empty();
+        let error = self.parser.current().filter(|current| is_waiting && current.is_error()).cloned();
+        error.is_some_and(|error| self.judge(error))
+    }
+}

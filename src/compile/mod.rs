@@ -1,0 +1,110 @@
+//! One compile, from the user's words to its exit status.
+
+mod announce;
+mod attempt;
+mod chosen_toolkit;
+mod depfile;
+mod early_stop;
+mod plain;
+mod plan;
+mod progress;
+mod search;
+mod structured;
+
+use std::ffi::OsString;
+use std::io::IsTerminal;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+pub use announce::SUMMARY_VARIABLE;
+pub use search::{Conclusion, search};
+
+use crate::command::{Command, Compiler};
+use crate::process::{Job, channel};
+use crate::settings::Settings;
+use crate::toolchain::locate;
+
+pub fn run(compiler: Compiler, args: Vec<OsString>, settings: &Settings) -> Result<ExitCode> {
+    if is_nested() {
+        return Err(job(&compiler, args, None).exec());
+    }
+    let launcher = Launcher::find(settings)?;
+    let bare = |args| job(&compiler, args, launcher.as_ref());
+    // Whatever goes wrong on our side, the user still gets the bare compiler.
+    std::panic::set_hook(Box::new(|panic| {
+        if std::env::var_os("CUDASHIM_VERBOSE").is_some() {
+            crate::say(format_args!("internal error, running the compiler bare: {panic}"));
+        }
+    }));
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        let mut command = Command::read(compiler.clone(), args.iter().cloned())?;
+        command.inputs().next()?;
+        chosen_toolkit::put_first(&mut command, settings);
+        Some(wrapped(&command, launcher.as_ref(), settings))
+    }));
+    match outcome {
+        Ok(Some(Ok(code))) => Ok(code),
+        Ok(Some(Err(error))) => Err(error),
+        Ok(None) | Err(_) => {
+            if args.iter().any(|word| word == "-") {
+                channel::rewind_stdin();
+            }
+            Err(bare(args).exec())
+        }
+    }
+}
+
+fn wrapped(command: &Command, launcher: Option<&Launcher>, settings: &Settings) -> Result<ExitCode> {
+    if settings.deny.is_all() || !can_run_twice(command) {
+        return Err(attempt::job_for(command, launcher, settings)?.exec());
+    }
+    if command.reads_stdin() {
+        channel::keep_stdin().context("cannot read the source on stdin")?;
+    }
+    announce::conclude(search(command, launcher, settings)?, command, settings)
+}
+
+/// Under another cudashim, or as nvcc's host compiler: the outer program acts, or nobody does.
+fn is_nested() -> bool {
+    [locate::CHAIN_VARIABLE, "_NVVM_BRANCH_"].into_iter().any(|variable| std::env::var_os(variable).is_some())
+}
+
+fn can_run_twice(command: &Command) -> bool {
+    let is_stream = |path: &Path| {
+        (path.starts_with("/dev") || path.starts_with("/proc"))
+            && !path.starts_with("/dev/null")
+            && !path.starts_with("/dev/shm")
+    };
+    let is_typed = command.reads_stdin() && std::io::stdin().is_terminal();
+    let runs_program = command.is_nvcc() && command.has("-run");
+    !is_typed && !runs_program && !command.inputs().chain(command.output()).any(is_stream)
+}
+
+/// ccache, sccache or distcc, behind us.
+pub struct Launcher {
+    program: std::path::PathBuf,
+    options: Vec<OsString>,
+}
+
+impl Launcher {
+    fn find(settings: &Settings) -> Result<Option<Self>> {
+        let Some((name, options)) = settings.launcher.split_first() else { return Ok(None) };
+        let program = locate::tool(name, settings).context("the launcher (CUDASHIM_LAUNCHER)")?;
+        Ok(Some(Self { program, options: options.to_vec() }))
+    }
+}
+
+fn job(compiler: &Compiler, mut words: Vec<OsString>, launcher: Option<&Launcher>) -> Job {
+    let (program, front) = match launcher {
+        Some(Launcher { program, options }) => {
+            (program, [&[program.into()], &options[..], &[compiler.path.clone().into()]].concat())
+        }
+        None => (&compiler.path, vec![compiler.called_as.clone()]),
+    };
+    words.splice(..0, front);
+    let chain = locate::chain_with(&compiler.path);
+    Job { program: program.clone(), words, environment: vec![(locate::CHAIN_VARIABLE.into(), Some(chain))] }
+}

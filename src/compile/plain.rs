@@ -1,0 +1,42 @@
+//! Rules read English text. Where the user asked for anything else, the failed command is run once more, unseen.
+
+use super::attempt::job_for;
+use crate::command::{Arg, Command};
+use crate::diagnostics::{Diagnostic, Tool};
+use crate::process::Job;
+use crate::settings::Settings;
+
+/// The job that gives this failure in plain English, unless `diagnostics` already are.
+pub fn rerun(command: &Command, diagnostics: &[Diagnostic], settings: &Settings) -> Option<(Job, Command)> {
+    let is_english = |error: &Diagnostic| error.is_error() && (error.location.is_some() || error.tool == Tool::Nvcc);
+    let is_translated = speaks_another_language() && !diagnostics.iter().any(is_english);
+    if !is_translated && !command.host().args().iter().any(reshapes_messages) {
+        return None;
+    }
+    let mut command = command.clone();
+    command.rewrite_host(|arg| reshapes_messages(arg).then(Vec::new));
+    let mut job = job_for(&command, None, settings).ok()?;
+    // gettext puts LANGUAGE first, and the character set, which gcc reads sources by, stays as it was.
+    job.set("LANGUAGE", "C");
+    Some((job, command))
+}
+
+fn reshapes_messages(arg: &Arg) -> bool {
+    match arg.name() {
+        "-fdiagnostics-format" => !matches!(arg.text(), "text" | "clang"),
+        "-fmessage-length" => arg.text() != "0",
+        "-fdiagnostics-set-output" | "-fno-diagnostics-show-option" | "-fno-show-source-location" => true,
+        _ => false,
+    }
+}
+
+fn speaks_another_language() -> bool {
+    let first_set =
+        |names: &[&str]| names.iter().find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
+    let is_default = |locale: &str| matches!(locale, "C" | "POSIX");
+    let Some(locale) = first_set(&["LC_ALL", "LC_MESSAGES", "LANG"]).filter(|locale| !is_default(locale)) else {
+        return false;
+    };
+    let language = first_set(&["LANGUAGE"]).unwrap_or(locale);
+    !language.starts_with("en") && !language.starts_with('C')
+}

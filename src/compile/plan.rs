@@ -1,0 +1,99 @@
+//! Which repairs an attempt has. Each attempt is the user's command with the whole plan applied afresh.
+
+use crate::command::Command;
+use crate::rules::{AnyRule, Draft, Finding, Rule, SourceFix, Verdict, add_new};
+use crate::settings::Settings;
+use crate::toolchain::Toolchain;
+
+#[derive(Clone)]
+pub struct Step<'a> {
+    pub rule: AnyRule<'a>,
+    pub subjects: Vec<String>,
+    /// What the repair said it did; empty until it is applied.
+    pub summary: String,
+    pub fix: String,
+    pub source_fixes: Vec<SourceFix>,
+    /// The files that its errors were in.
+    pub places: Vec<String>,
+}
+
+#[derive(Clone, Default)]
+pub struct Plan<'a> {
+    pub steps: Vec<Step<'a>>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn pinned(command: &Command, settings: &'a Settings) -> Self {
+        let mut plan = Self::default();
+        let files = if settings.pins.is_empty() { Vec::new() } else { command.subjects() };
+        for pin in settings.pins.iter().filter(|pin| files.iter().any(|file| pin.concerns(file))) {
+            if let Some(rule) = AnyRule::enabled(settings).find(|rule| rule.id() == pin.rule) {
+                plan.add(rule, &pin.subjects);
+            }
+        }
+        plan
+    }
+
+    /// Adds the repairs that are known to be needed before any run, of those that `permits`.
+    pub fn foresee(&mut self, command: &Command, settings: &'a Settings, permits: impl Fn(AnyRule) -> bool) {
+        for rule in AnyRule::enabled(settings).filter(|rule| !rule.is_opt_in() || settings.allows(rule.id())) {
+            if let AnyRule::BuiltIn(Rule { repair: Some(repair), .. }) = rule
+                && let Some(subjects) = repair.foresee.and_then(|foresee| foresee(Toolchain { command, settings }))
+                && permits(rule)
+            {
+                self.add(rule, &subjects);
+            }
+        }
+    }
+
+    fn add(&mut self, rule: AnyRule<'a>, subjects: &[String]) -> &mut Step<'a> {
+        let at = self.steps.iter().position(|step| step.rule.id() == rule.id()).unwrap_or_else(|| {
+            let (summary, fix) = Default::default();
+            self.steps.push(Step {
+                rule,
+                subjects: Vec::new(),
+                summary,
+                fix,
+                source_fixes: Vec::new(),
+                places: Vec::new(),
+            });
+            self.steps.len() - 1
+        });
+        add_new(&mut self.steps[at].subjects, subjects.iter().cloned());
+        &mut self.steps[at]
+    }
+
+    pub fn adopt(&mut self, verdict: &Verdict<'a>, places: impl IntoIterator<Item = String>) {
+        let step = self.add(verdict.rule, verdict.finding.subjects.as_deref().unwrap_or_default());
+        step.fix.clone_from(&verdict.finding.fix);
+        add_new(&mut step.source_fixes, verdict.finding.source_fixes.iter().cloned());
+        add_new(&mut step.places, places);
+    }
+
+    /// Whether it already has the repair that `finding` asks for.
+    pub fn covers(&self, rule: AnyRule, finding: &Finding) -> bool {
+        let has_all = |step: &Step| {
+            finding.subjects.as_ref().is_some_and(|all| all.iter().all(|one| step.subjects.contains(one)))
+        };
+        self.steps.iter().any(|step| step.rule.id() == rule.id() && has_all(step))
+    }
+
+    /// Applies the steps in the order of the rules, so that the result does not depend on how they were found.
+    /// A step that has nothing to do leaves no trace, and keeps an empty summary.
+    pub fn draft(&mut self, command: &Command, settings: &'a Settings) -> Draft<'a> {
+        self.steps.sort_by_cached_key(|step| AnyRule::enabled(settings).position(|rule| rule.id() == step.rule.id()));
+        let mut draft = Draft::new(command.clone(), settings);
+        for step in &mut self.steps {
+            let mut next = draft.clone();
+            step.summary = step.rule.apply(&mut next, &step.subjects).unwrap_or_default();
+            if !step.summary.is_empty() {
+                draft = next;
+            }
+        }
+        draft
+    }
+
+    pub fn applied(&self) -> impl Iterator<Item = &Step<'a>> {
+        self.steps.iter().filter(|step| !step.summary.is_empty())
+    }
+}

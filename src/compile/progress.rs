@@ -1,0 +1,41 @@
+//! Whether a failed retry is better to show than the attempt before it.
+
+use super::attempt::Attempt;
+use crate::command::Command;
+use crate::diagnostics::Diagnostic;
+use crate::shims::FILE_PREFIX;
+
+/// Wordings of two declarations clashing, which is how an added header goes wrong.
+#[rustfmt::skip]
+const CLASHES: &[&str] = &[
+    "redefinition", "redeclar", "conflicting", "conflicts with", "ambiguous", "ambiguating", "already been de",
+    "redefined", "incompatible with", "more than one instance",
+];
+
+pub fn got_further(before: &Attempt, after: &Attempt, original: &Command) -> bool {
+    let is_in = |attempt: &Attempt, error: &Diagnostic| {
+        attempt.errors().any(|other| other.location == error.location && other.message == error.message)
+    };
+    // After a fatal error the compiler read no further, so errors behind our wrappers may have been there all along.
+    let was_cut_short =
+        before.errors().all(|error| error.location.is_none()) || before.errors().any(|e| e.missing_header().is_some());
+    let is_ours = |error: &Diagnostic| {
+        let is_behind_wrapper = error.included_from.iter().any(|place| place.file.starts_with(FILE_PREFIX));
+        is_plainly_ours(error, after, original)
+            || !was_cut_short && (is_behind_wrapper || CLASHES.iter().any(|word| error.message.contains(word)))
+    };
+    before.errors().any(|error| !is_in(after, error))
+        && !after.errors().any(|error| !is_in(before, error) && is_ours(error))
+}
+
+/// It is in one of our headers, or complains of a flag that we added.
+pub fn is_plainly_ours(error: &Diagnostic, attempt: &Attempt, original: &Command) -> bool {
+    let names_added_flag = || {
+        let mut named = attempt.prepared.command().args().iter().filter(|arg| !arg.is_input()).filter(|arg| {
+            let flag = if arg.name() == "-Xcompiler" { arg.text().to_owned() } else { arg.to_string() };
+            error.message.contains(&format!("'{flag}'"))
+        });
+        named.any(|arg| !original.args().contains(arg))
+    };
+    error.file().starts_with(FILE_PREFIX) || error.location.is_none() && names_added_flag()
+}

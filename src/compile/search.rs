@@ -1,0 +1,164 @@
+//! Attempts, until one passes or no rule has anything new to try.
+
+use std::cell::LazyCell;
+
+use anyhow::Result;
+
+use super::attempt::{Attempt, Prepared};
+use super::early_stop::{self, FirstError};
+use super::plan::Plan;
+use super::{Launcher, progress};
+use crate::command::Command;
+use crate::command::probe::{self, Purpose};
+use crate::diagnostics::Diagnostic;
+use crate::process::{Ending, Watcher};
+use crate::rules::{self, AnyRule, Failure, Finding, Verdict};
+use crate::settings::Settings;
+
+const MOST_RETRIES: usize = 16;
+
+/// The attempt to show, and what to say after it.
+pub struct Conclusion<'a> {
+    pub attempt: Attempt<'a>,
+    pub hints: Vec<Verdict<'a>>,
+    /// What kept a repair from being tried.
+    pub trouble: Option<anyhow::Error>,
+    /// `Build` where nothing of ours came into play.
+    pub purpose: Purpose,
+}
+
+pub fn search<'a>(command: &Command, launcher: Option<&Launcher>, settings: &'a Settings) -> Result<Conclusion<'a>> {
+    let purpose = LazyCell::new(|| probe::purpose(command));
+    let mut search = Search { command, launcher, settings, purpose: &|| *purpose, trouble: None };
+    let attempt = search.best_attempt()?;
+    let is_quiet = attempt.passed() && attempt.prepared.plan.steps.is_empty();
+    let purpose = if is_quiet { Purpose::Build } else { *purpose };
+    let hints = if attempt.passed() || purpose == Purpose::Probe { Vec::new() } else { search.hints(&attempt) };
+    Ok(Conclusion { attempt, hints, trouble: search.trouble, purpose })
+}
+
+struct Search<'a, 'c> {
+    command: &'c Command,
+    launcher: Option<&'c Launcher>,
+    settings: &'a Settings,
+    /// Costs a walk up the process tree, so it is asked only when the answer matters.
+    purpose: &'c dyn Fn() -> Purpose,
+    trouble: Option<anyhow::Error>,
+}
+
+impl<'a> Search<'a, '_> {
+    fn best_attempt(&mut self) -> Result<Attempt<'a>> {
+        let mut plan = Plan::pinned(self.command, self.settings);
+        plan.steps.retain(|step| step.rule.reach().covers((self.purpose)()));
+        plan.foresee(self.command, self.settings, |rule| self.permits(rule));
+        let bare = || Prepared::bare(self.command, self.settings);
+        let ahead = if plan.steps.is_empty() {
+            bare()
+        } else {
+            Prepared::new(plan, self.command, self.settings).unwrap_or_else(|_| bare())
+        };
+
+        let mut best = self.first_attempt(ahead)?;
+        if !best.is_final() && best.errors().any(|error| progress::is_plainly_ours(error, &best, self.command)) {
+            best = bare().run(self.launcher, None)?;
+        }
+        // The newest attempt, where it is not the best.
+        let mut latest = None;
+        for _ in 0..MOST_RETRIES {
+            let previous = latest.as_ref().unwrap_or(&best);
+            if previous.is_final() || !self.inputs_can_be_reread() {
+                break;
+            }
+            let next = match self.next(&previous.prepared, &previous.diagnostics) {
+                Ok(Some(next)) => next.run(self.launcher, None)?,
+                Ok(None) => break,
+                Err(trouble) => {
+                    self.trouble = Some(trouble);
+                    break;
+                }
+            };
+            if next.is_final() || progress::got_further(&best, &next, self.command) {
+                (best, latest) = (next, None);
+            } else {
+                latest = Some(next);
+            }
+        }
+        if best.ending == Ending::StoppedByWatcher { best.prepared.run(self.launcher, None) } else { Ok(best) }
+    }
+
+    fn first_attempt(&self, prepared: Prepared<'a>) -> Result<Attempt<'a>> {
+        // The audit log wants every place that needed the repair, and a cache shows nothing until the end.
+        if self.settings.log.is_some() || self.launcher.is_some() || !early_stop::is_worthwhile(self.command) {
+            return prepared.run(self.launcher, None);
+        }
+        let plan = prepared.plan.clone();
+        let mut watcher = FirstError::new(|error: &Diagnostic| {
+            let so_far = Prepared::new(plan, self.command, self.settings);
+            matches!(so_far.and_then(|so_far| self.next(&so_far, std::slice::from_ref(error))), Ok(Some(_)))
+        });
+        let mut attempt = prepared.run(None, Some(&mut watcher as &mut dyn Watcher))?;
+        if attempt.ending == Ending::StoppedByWatcher {
+            attempt.diagnostics.extend(watcher.error);
+        }
+        Ok(attempt)
+    }
+
+    /// The attempt to follow `previous`, if its errors call for a repair that it did not have.
+    fn next(&self, previous: &Prepared<'a>, diagnostics: &[Diagnostic]) -> Result<Option<Prepared<'a>>> {
+        let mut plan = previous.plan.clone();
+        // A repair that turns out to have nothing to do leaves its errors to later rules.
+        for _ in 0..MOST_RETRIES {
+            let verdicts = self.examine(previous, diagnostics, |rule, finding| !plan.covers(rule, finding));
+            let wanted: Vec<_> =
+                verdicts.iter().filter(|v| v.finding.subjects.is_some() && self.permits(v.rule)).collect();
+            if wanted.is_empty() {
+                break;
+            }
+            for verdict in wanted {
+                plan.adopt(verdict, verdict.errors.iter().map(|&at| diagnostics[at].file().to_owned()));
+            }
+            let next = Prepared::new(plan, self.command, self.settings)?;
+            if next.command() != previous.command() {
+                return Ok(Some(next));
+            }
+            plan = next.plan;
+        }
+        Ok(None)
+    }
+
+    /// What is left to explain. A repair that was tried, or was ours to try, and did not help says nothing.
+    fn hints(&self, attempt: &Attempt<'a>) -> Vec<Verdict<'a>> {
+        let plan = &attempt.prepared.plan;
+        let counts = |rule: AnyRule, finding: &Finding| {
+            let was_applied = plan.applied().any(|step| step.rule.id() == rule.id()) && plan.covers(rule, finding);
+            let is_for_compiles = rule.is_opt_in() && self.command.sources().is_empty();
+            finding.subjects.is_none()
+                || !was_applied && (!self.permits(rule) || is_for_compiles || self.trouble.is_some())
+        };
+        self.examine(&attempt.prepared, &attempt.diagnostics, counts)
+    }
+
+    fn examine(
+        &self,
+        of: &Prepared,
+        diagnostics: &[Diagnostic],
+        counts: impl Fn(AnyRule, &Finding) -> bool,
+    ) -> Vec<Verdict<'a>> {
+        rules::examine(&Failure::live(&of.draft.command, diagnostics, self.settings), self.settings, counts)
+    }
+
+    /// Whether a repair may be made that no pin asks for.
+    fn permits(&self, rule: AnyRule) -> bool {
+        let purpose = (self.purpose)();
+        // A probe's file is temporary and cannot be pinned.
+        let needs_pin = self.settings.strict && purpose == Purpose::Build;
+        rule.reach().covers(purpose) && !needs_pin && (!rule.is_opt_in() || self.settings.allows(rule.id()))
+    }
+
+    /// A named pipe gives its content once.
+    fn inputs_can_be_reread(&self) -> bool {
+        use std::os::unix::fs::FileTypeExt;
+        let mut files = self.command.inputs().chain(self.command.output());
+        !files.any(|file| file.metadata().is_ok_and(|found| found.file_type().is_fifo()))
+    }
+}

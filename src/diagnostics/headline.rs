@@ -1,0 +1,103 @@
+//! The first line of a diagnostic.
+
+use super::{Diagnostic, Location, Severity, Tool};
+
+const SEVERITIES: &[(&str, Severity)] = &[
+    ("error", Severity::Error),
+    ("fatal error", Severity::Error),
+    ("catastrophic error", Severity::Error),
+    ("internal compiler error", Severity::Error),
+    ("internal error", Severity::Error),
+    ("sorry, unimplemented", Severity::Error),
+    ("Error", Severity::Error),
+    ("fatal", Severity::Error),
+    ("warning", Severity::Warning),
+    ("Warning", Severity::Warning),
+    ("note", Severity::Note),
+    ("remark", Severity::Note),
+    ("info", Severity::Note),
+];
+
+/// What GNU ld reports with no "error:" in front.
+const LINKER_ERRORS: &[&str] = &[
+    "undefined reference to ",
+    "cannot find ",
+    "multiple definition of ",
+    "relocation ",
+    "hidden symbol ",
+    "failed to ",
+];
+
+pub fn read(line: &str) -> Option<Diagnostic> {
+    nvidia_tool(line).or_else(|| with_severity(line)).or_else(|| linker(line))
+}
+
+/// `a.cpp:3:1`, `a.cpp:3` or `a.cu(3)`.
+pub fn location(text: &str) -> Option<Location> {
+    if let Some((file, line)) = text.strip_suffix(')').and_then(|text| text.rsplit_once('(')) {
+        return Some(Location { file: file.to_owned(), line: line.parse().ok()?, column: None });
+    }
+    let (rest, last) = text.rsplit_once(':')?;
+    let last = last.parse().ok()?;
+    Some(match rest.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse().ok()?))) {
+        Some((file, line)) => Location { file: file.to_owned(), line, column: Some(last) },
+        None => Location { file: rest.to_owned(), line: last, column: None },
+    })
+}
+
+/// `nvcc fatal   : …`, `ptxas a.ptx, line 3; error   : …`.
+fn nvidia_tool(line: &str) -> Option<Diagnostic> {
+    let (program, rest) = line.split_once(' ')?;
+    let tool = match program {
+        "nvcc" => Tool::Nvcc,
+        "ptxas" => Tool::Ptxas,
+        "nvlink" | "fatbinary" => Tool::Nvlink,
+        _ => return None,
+    };
+    let (head, message) = rest.split_once(": ")?;
+    let word = head.split_whitespace().next_back()?;
+    let severity = SEVERITIES.iter().find(|(known, _)| *known == word)?.1;
+    Some(Diagnostic { tool, severity, message: message.trim().to_owned(), ..Diagnostic::default() })
+}
+
+fn with_severity(line: &str) -> Option<Diagnostic> {
+    let colons = memchr::memchr_iter(b':', line.as_bytes()).filter(|&at| line[at..].starts_with(": ")).take(2);
+    let mut splits = std::iter::once(("", line)).chain(colons.map(|at| (&line[..at], &line[at + 2..])));
+    let (place, severity, number, message) = splits.find_map(|(place, rest)| {
+        let (rest, severity) =
+            SEVERITIES.iter().find_map(|(word, severity)| Some((rest.strip_prefix(word)?, *severity)))?;
+        let (number, message) = rest.split_once(": ")?;
+        let is_tag = number.is_empty() || number.starts_with(" #") && !number[1..].contains(' ');
+        is_tag.then_some((place, severity, number.trim(), message))
+    })?;
+    let location = location(place);
+    let program = place.split(": ").next()?.rsplit('/').next()?;
+    let tool = match &location {
+        Some(_) if place.ends_with(')') => Tool::Frontend,
+        Some(location) if location.file.ends_with(".s") || location.file == "{standard input}" => Tool::Assembler,
+        None if is_linker(program) || program == "collect2" => Tool::Linker,
+        _ => Tool::Host,
+    };
+    let (message, flag) = match message.strip_suffix(']').and_then(|message| message.rsplit_once(" [")) {
+        Some((message, flag)) if flag.starts_with('-') => (message, flag),
+        _ => (message, number),
+    };
+    let flag = (!flag.is_empty()).then(|| flag.to_owned());
+    Some(Diagnostic { tool, severity, location, message: message.trim().to_owned(), flag, ..Diagnostic::default() })
+}
+
+fn linker(line: &str) -> Option<Diagnostic> {
+    let first = line.split(": ").next()?;
+    let is_linkers = is_linker(first.rsplit('/').next()?)
+        || first.contains(":(")
+        || first.starts_with("(.")
+        || location(first).is_some();
+    let rests = line.match_indices(": ").take(3).map(|(at, _)| &line[at + 2..]);
+    let message =
+        rests.filter(|_| is_linkers).find(|rest| LINKER_ERRORS.iter().any(|start| rest.starts_with(start)))?;
+    Some(Diagnostic { tool: Tool::Linker, message: message.to_owned(), ..Diagnostic::default() })
+}
+
+fn is_linker(program: &str) -> bool {
+    matches!(program.rsplit('-').next(), Some("ld" | "ld.bfd" | "ld.gold" | "ld.lld" | "ld.mold" | "mold"))
+}

@@ -1,0 +1,85 @@
+//! Diagnostics of gcc, clang, nvcc, ptxas and the linkers, in one shape.
+
+mod headline;
+mod parser;
+mod wordings;
+
+use std::fmt;
+
+pub use parser::{Parser, parse};
+pub use wordings::{Undeclared, fits};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Severity {
+    #[default]
+    Error,
+    Warning,
+    Note,
+}
+
+/// Whose wording it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Tool {
+    /// gcc or clang, driver or compiler: `a.cpp:3:1: error:`, `g++: error:`.
+    #[default]
+    Host,
+    /// nvcc's front end: `a.cu(3): error:`.
+    Frontend,
+    /// `nvcc fatal   :`.
+    Nvcc,
+    Ptxas,
+    /// nvlink or fatbinary.
+    Nvlink,
+    Assembler,
+    Linker,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Location {
+    pub file: String,
+    pub line: u32,
+    pub column: Option<u32>,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}", self.file, self.line)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub tool: Tool,
+    pub severity: Severity,
+    pub location: Option<Location>,
+    /// Without colour, with straight quotes, and without the flag at its end.
+    pub message: String,
+    /// What stood in brackets at the end, `-Werror=unused-parameter`, or nvcc's number, `#20013-D`.
+    pub flag: Option<String>,
+    /// The quoted line of source, where the compiler shows one.
+    pub source_line: Option<String>,
+    /// Further lines of the message, trimmed: nvcc's "argument types are: …", "detected during …".
+    pub details: Vec<String>,
+    pub notes: Vec<Diagnostic>,
+    /// The `#include` lines that lead to it, innermost first. nvcc's front end gives none.
+    pub included_from: Vec<Location>,
+    /// gcc's lines ahead of it: "In function …", "In instantiation of …", "required from …".
+    pub context: Vec<Diagnostic>,
+}
+
+impl Diagnostic {
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// The file it points at; empty if none.
+    pub fn file(&self) -> &str {
+        self.location.as_ref().map_or("", |location| &location.file)
+    }
+
+    /// The warning that `-Werror` made fatal, without its `-W`: `unused-parameter`.
+    pub fn promoted_warning(&self) -> Option<&str> {
+        let flag = self.flag.as_deref().filter(|_| self.is_error())?;
+        flag.strip_prefix("-Werror=").or(flag.strip_prefix("-Werror,-W")).or((flag == "-Werror").then_some(""))
+    }
+}

@@ -1,0 +1,106 @@
+//! Matching messages, and the few that every compiler has its own words for.
+
+use super::Diagnostic;
+
+/// Matches the start of `text` against a template in which each `{}` stands for any text, as little as will do.
+/// Anchoring keeps a message that merely quotes an error from matching it.
+pub fn fits<'a, const N: usize>(text: &'a str, template: &str) -> Option<[&'a str; N]> {
+    // Most templates fail on their first byte; this spares them the splitting.
+    if !template.starts_with('{') && text.as_bytes().first() != template.as_bytes().first() {
+        return None;
+    }
+    let mut literals = template.split("{}");
+    let mut rest = text.strip_prefix(literals.next()?)?;
+    let mut holes = [""; N];
+    for hole in &mut holes {
+        let literal = literals.next()?;
+        (*hole, rest) = if literal.is_empty() { (rest, "") } else { rest.split_once(literal)? };
+    }
+    literals.next().is_none().then_some(holes)
+}
+
+/// A name that the compiler could not find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Undeclared<'a> {
+    /// The namespace or class it was looked for in, as the compiler spells it; empty if unqualified or global.
+    pub scope: &'a str,
+    pub name: &'a str,
+}
+
+const UNQUALIFIED: &[&str] = &[
+    "'{}' was not declared in this scope",
+    "'{}' does not name a type",
+    "'{}' has not been declared",
+    "'{}' undeclared",
+    "implicit declaration of function '{}'",
+    "there are no arguments to '{}' that depend on a template parameter",
+    "unknown type name '{}'",
+    "use of undeclared identifier '{}'",
+    "call to undeclared function '{}'",
+    "call to undeclared library function '{}'",
+    "no template named '{}'",
+    "no member named '{}' in the global namespace",
+    "no type named '{}' in the global namespace",
+    "identifier \"{}\" is undefined",
+    "the global scope has no \"{}\"",
+];
+const NAME_THEN_SCOPE: &[&str] = &[
+    "'{}' is not a member of '{}'",
+    "'{}' in namespace '{}' does not name",
+    "'{}' has not been declared in '{}'",
+    "no member named '{}' in namespace '{}'",
+    "no type named '{}' in namespace '{}'",
+    "no template named '{}' in namespace '{}'",
+];
+const SCOPE_THEN_NAME: &[&str] =
+    &["namespace \"{}\" has no member \"{}\"", "namespace \"{}\" has no member class \"{}\""];
+
+impl Diagnostic {
+    /// See [`fits`]: `let [name] = error.fits("identifier \"{}\" is undefined")?;`
+    pub fn fits<const N: usize>(&self, template: &str) -> Option<[&str; N]> {
+        fits(&self.message, template)
+    }
+
+    /// The first of several wordings that fits.
+    pub fn fits_any<const N: usize>(&self, templates: &[&str]) -> Option<[&str; N]> {
+        templates.iter().find_map(|template| self.fits(template))
+    }
+
+    pub fn undeclared(&self) -> Option<Undeclared<'_>> {
+        let [name, scope] = self
+            .fits_any(NAME_THEN_SCOPE)
+            .or_else(|| self.fits_any(SCOPE_THEN_NAME).map(|[scope, name]| [name, scope]))
+            .or_else(|| {
+                let [whole] = self.fits_any(UNQUALIFIED)?;
+                Some(whole.rsplit_once("::").map_or([whole, ""], |(scope, name)| [name, scope]))
+            })?;
+        let is_identifier = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        is_identifier.then_some(Undeclared { scope: scope.trim_start_matches("::"), name })
+    }
+
+    /// The header of an `#include` that found nothing.
+    pub fn missing_header(&self) -> Option<&str> {
+        let wordings = ["'{}' file not found", "cannot open source file \"{}\"", "{}: No such file or directory"];
+        let [header] = self.fits_any(&wordings)?;
+        let is_include =
+            self.location.is_some() || self.file().is_empty() && !header.contains(' ') && header.ends_with(".h");
+        (is_include && !header.contains(['\'', '"'])).then_some(header)
+    }
+
+    /// The `NAME` of a `-lNAME` that the linker could not find.
+    pub fn missing_library(&self) -> Option<&str> {
+        let [rest] = self.fits_any(&["cannot find -l{}", "unable to find library -l{}", "library not found: {}"])?;
+        rest.split([':', ' ']).next()
+    }
+
+    /// The symbol that the linker could not find.
+    pub fn undefined_symbol(&self) -> Option<&str> {
+        let wordings = [
+            "undefined reference to `{}'",
+            "undefined reference to '{}'",
+            "undefined reference to symbol '{}'",
+            "undefined symbol: {}",
+        ];
+        self.fits_any(&wordings).map(|[symbol]| symbol)
+    }
+}

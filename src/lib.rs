@@ -1,0 +1,44 @@
+//! A drop-in for nvcc, clang and gcc that repairs or explains a failed compile.
+//!
+//! ```text
+//! read the command -> run it -> passed? done
+//!                       ^          | failed
+//!                       |          v
+//!                    repair <- match diagnostics against the rules -> hint
+//! ```
+//!
+//! The library exists for the programs, tests and fuzzers of this package; it is not a stable API.
+
+/// Programs that a repair puts in the place of one of the compiler's own stages.
+pub mod adapters;
+/// The subcommands.
+pub mod cli;
+/// A compiler command: grammars, response files, edits, probes.
+pub mod command;
+/// The loop above.
+pub mod compile;
+/// Bytes in, typed diagnostics out.
+pub mod diagnostics;
+/// From the name we were called by to the work to do.
+mod entry;
+/// The audit log.
+pub mod log;
+/// Spawning, capture, signals and terminals.
+pub mod process;
+/// What is repaired or explained.
+pub mod rules;
+/// Every setting, read once.
+pub mod settings;
+/// Wrapper headers and the folder they are unpacked to.
+pub mod shims;
+/// The real compiler, its toolkit and its host compiler.
+pub mod toolchain;
+
+pub use command::Role;
+pub use entry::main;
+
+/// Writes one line of ours to stderr. A closed or full stderr must not fail a compile.
+pub fn say(line: impl std::fmt::Display) {
+    use std::io::Write;
+    let _ = std::io::stderr().write_all(format!("cudashim: {line}\n").as_bytes());
+}

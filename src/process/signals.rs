@@ -1,0 +1,95 @@
+//! Signals while a child runs, and ending the way the child did.
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::process::ExitCode;
+
+use nix::sys::resource::{Resource, setrlimit};
+use nix::sys::signal::{self, SigHandler, SigSet, SigmaskHow, Signal};
+use nix::sys::signalfd::{SfdFlags, SignalFd};
+use nix::sys::wait::WaitStatus;
+
+const ENDING: [Signal; 4] = [Signal::SIGTERM, Signal::SIGINT, Signal::SIGHUP, Signal::SIGQUIT];
+
+/// While it lives, the child's end and the signals that would end us arrive on a descriptor.
+pub struct Signals {
+    descriptor: SignalFd,
+    pub mask_before: SigSet,
+}
+
+impl Signals {
+    pub fn catch() -> io::Result<Self> {
+        // A parent that ignores SIGCHLD hands that down, and the child's status would be lost.
+        restore_default(Signal::SIGCHLD);
+        let caught: SigSet = ENDING.into_iter().chain([Signal::SIGCHLD]).collect();
+        let descriptor = SignalFd::with_flags(&caught, SfdFlags::SFD_CLOEXEC | SfdFlags::SFD_NONBLOCK)?;
+        Ok(Self { descriptor, mask_before: caught.thread_swap_mask(SigmaskHow::SIG_BLOCK)? })
+    }
+
+    /// Empties the queue, and gives any signal in it that asks us to end.
+    pub fn ending(&self) -> Option<Signal> {
+        let queued = std::iter::from_fn(|| self.descriptor.read_signal().ok()?);
+        let signals = queued.filter_map(|info| Signal::try_from(info.ssi_signo as i32).ok());
+        signals.filter(|signal| *signal != Signal::SIGCHLD && !is_ignored(*signal)).last()
+    }
+}
+
+impl AsFd for Signals {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.descriptor.as_fd()
+    }
+}
+
+impl Drop for Signals {
+    fn drop(&mut self) {
+        let _ = self.mask_before.thread_set_mask();
+    }
+}
+
+/// A blocked signal is queued even under `nohup`.
+fn is_ignored(signal: Signal) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    mask.is_some_and(|mask| mask >> (signal as i32 - 1) & 1 == 1)
+}
+
+fn restore_default(signal: Signal) {
+    // SAFETY: the default action runs no code of ours.
+    let _ = unsafe { signal::signal(signal, SigHandler::SigDfl) };
+}
+
+/// How a child ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Exited(u8),
+    Killed(Signal),
+}
+
+impl Status {
+    pub fn of(status: WaitStatus) -> Option<Self> {
+        match status {
+            WaitStatus::Exited(_, code) => Some(Self::Exited(code as u8)),
+            WaitStatus::Signaled(_, signal, _) => Some(Self::Killed(signal)),
+            _ => None,
+        }
+    }
+
+    pub fn passed(self) -> bool {
+        self == Self::Exited(0)
+    }
+
+    /// Makes it our own: the exit code, or death by the same signal.
+    pub fn adopt(self) -> ExitCode {
+        match self {
+            Self::Exited(code) => code.into(),
+            Self::Killed(signal) => {
+                // Our core would overwrite the compiler's.
+                let _ = setrlimit(Resource::RLIMIT_CORE, 0, 0);
+                restore_default(signal);
+                let _ = SigSet::from(signal).thread_unblock();
+                let _ = signal::raise(signal);
+                (128 + signal as u8).into()
+            }
+        }
+    }
+}

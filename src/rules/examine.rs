@@ -1,0 +1,91 @@
+//! Giving each error to the first rule that knows it.
+
+use super::{Consent, Draft, Failure, Finding, Reach, Rule, SiteRule};
+use crate::diagnostics::Diagnostic;
+use crate::settings::Settings;
+
+/// One of ours, or one from the config file.
+#[derive(Clone, Copy)]
+pub enum AnyRule<'a> {
+    BuiltIn(&'static Rule),
+    Site(&'a SiteRule),
+}
+
+impl<'a> AnyRule<'a> {
+    /// Those not denied, in order. A site knows its own errors best, so its rules come first.
+    pub fn enabled(settings: &'a Settings) -> impl Iterator<Item = Self> {
+        let rules = settings.site_rules.iter().map(Self::Site).chain(super::all().map(Self::BuiltIn));
+        rules.filter(|rule| !settings.deny.contains(rule.id()))
+    }
+
+    pub fn id(self) -> &'a str {
+        match self {
+            Self::BuiltIn(rule) => rule.id,
+            Self::Site(rule) => &rule.id,
+        }
+    }
+
+    pub fn is_opt_in(self) -> bool {
+        matches!(self, Self::BuiltIn(Rule { repair: Some(repair), .. }) if repair.consent == Consent::OptIn)
+    }
+
+    pub fn reach(self) -> Reach {
+        match self {
+            Self::BuiltIn(Rule { repair: Some(repair), .. }) => repair.reach,
+            _ => Reach::Source,
+        }
+    }
+
+    pub fn apply(self, draft: &mut Draft, subjects: &[String]) -> Option<String> {
+        match self {
+            Self::BuiltIn(rule) => (rule.repair.as_ref()?.apply)(draft, subjects),
+            Self::Site(rule) => rule.apply(draft),
+        }
+    }
+
+    fn recognise(self, error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+        match self {
+            Self::BuiltIn(rule) => (rule.recognise)(error, failure),
+            Self::Site(rule) => rule.recognise(error),
+        }
+    }
+}
+
+/// One cause, however many errors it gave.
+#[derive(Clone)]
+pub struct Verdict<'a> {
+    pub rule: AnyRule<'a>,
+    pub finding: Finding,
+    /// Where each of its errors is in the failure's diagnostics.
+    pub errors: Vec<usize>,
+}
+
+/// The causes of a failure, in the order of their first errors. A finding that `counts` rejects leaves
+/// its error to later rules.
+pub fn examine<'a>(
+    failure: &Failure,
+    settings: &'a Settings,
+    counts: impl Fn(AnyRule, &Finding) -> bool,
+) -> Vec<Verdict<'a>> {
+    let rules: Vec<_> = AnyRule::enabled(settings).collect();
+    let mut verdicts: Vec<Verdict> = Vec::new();
+    for (at, error) in failure.diagnostics.iter().enumerate().filter(|(_, diagnostic)| diagnostic.is_error()) {
+        let claim = |rule: &AnyRule<'a>| {
+            Some((*rule, rule.recognise(error, failure).filter(|finding| counts(*rule, finding))?))
+        };
+        let Some((rule, finding)) = rules.iter().find_map(claim) else { continue };
+        let is_same_cause = |known: &&mut Verdict| {
+            known.rule.id() == rule.id()
+                && known.finding.key == finding.key
+                && known.finding.subjects.is_some() == finding.subjects.is_some()
+        };
+        match verdicts.iter_mut().find(is_same_cause) {
+            Some(known) => {
+                known.finding.absorb(finding);
+                known.errors.push(at);
+            }
+            None => verdicts.push(Verdict { rule, finding, errors: vec![at] }),
+        }
+    }
+    verdicts
+}

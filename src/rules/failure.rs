@@ -1,0 +1,82 @@
+use std::io::Read;
+
+use crate::command::Command;
+use crate::diagnostics::Diagnostic;
+use crate::settings::Settings;
+use crate::toolchain::{HostCompiler, Toolchain, Toolkit, Version};
+
+const LARGEST_SOURCE: u64 = 32 << 20;
+
+/// One failed compile, live or from a log.
+#[derive(Clone, Copy)]
+pub struct Failure<'a> {
+    /// With the flags of earlier repairs. [`Command::unknown`] if a log does not show it.
+    pub command: &'a Command,
+    pub diagnostics: &'a [Diagnostic],
+    pub settings: &'a Settings,
+    /// The files and toolchain are here to look at.
+    pub is_live: bool,
+    /// The release that a log's paths and banners point to.
+    pub logged_cuda: Option<Version>,
+}
+
+impl<'a> Failure<'a> {
+    pub fn live(command: &'a Command, diagnostics: &'a [Diagnostic], settings: &'a Settings) -> Self {
+        Self { command, diagnostics, settings, is_live: true, logged_cuda: None }
+    }
+
+    /// `None` in a log.
+    pub fn toolchain(&self) -> Option<Toolchain<'a>> {
+        self.is_live.then_some(Toolchain { command: self.command, settings: self.settings })
+    }
+
+    pub fn toolkit(&self) -> Option<Toolkit> {
+        self.toolchain()?.toolkit()
+    }
+
+    pub fn host(&self) -> Option<HostCompiler> {
+        self.toolchain()?.host()
+    }
+
+    pub fn cuda_version(&self) -> Option<Version> {
+        self.logged_cuda.or_else(|| self.toolkit()?.version())
+    }
+
+    /// "CUDA 12.4", or "this CUDA" if that is not known.
+    pub fn cuda(&self) -> String {
+        self.cuda_version().map_or_else(|| "this CUDA".to_owned(), |version| format!("CUDA {version}"))
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &'a Diagnostic> + use<'a> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
+    }
+
+    /// A file that a diagnostic names; `None` in a log.
+    pub fn read(&self, file: &str) -> Option<Vec<u8>> {
+        self.toolchain()?.read(file)
+    }
+
+    /// The line that `error` points at, from the compiler's quote or else from the file.
+    pub fn source_line(&self, error: &Diagnostic) -> Option<String> {
+        error.source_line.clone().or_else(|| {
+            let location = error.location.as_ref()?;
+            let text = self.read(&location.file)?;
+            let line = text.split(|&byte| byte == b'\n').nth(location.line.checked_sub(1)? as usize)?;
+            Some(String::from_utf8_lossy(line).trim_end().to_owned())
+        })
+    }
+}
+
+impl Toolchain<'_> {
+    /// A regular file, or the source on stdin as `-` or `<stdin>`.
+    pub fn read(&self, file: impl AsRef<std::path::Path>) -> Option<Vec<u8>> {
+        let file = file.as_ref();
+        if matches!(file.to_str(), Some("-" | "<stdin>")) {
+            return self.command.reads_stdin().then(|| crate::process::channel::kept_stdin().ok())?;
+        }
+        let size = std::fs::metadata(file).ok().filter(|found| found.is_file() && found.len() <= LARGEST_SOURCE)?.len();
+        let mut text = Vec::with_capacity(size as usize);
+        std::fs::File::open(file).ok()?.take(LARGEST_SOURCE).read_to_end(&mut text).ok()?;
+        Some(text)
+    }
+}

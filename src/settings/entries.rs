@@ -1,0 +1,131 @@
+//! TOML values that know their file, line and key.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result, anyhow, bail, ensure};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::suggestion;
+
+const PATH_KEYS: [&str; 4] = ["toolkit", "log", "dir", "config"];
+const COMPILER_KEYS: [&str; 3] = ["nvcc", "cxx", "cc"];
+
+#[derive(Clone, Copy)]
+pub struct File<'a> {
+    pub text: &'a str,
+    pub path: &'a Path,
+}
+
+pub struct Entry<'a> {
+    file: File<'a>,
+    pub key: &'static str,
+    at: usize,
+    pub value: &'a DeValue<'a>,
+}
+
+pub struct Table<'a> {
+    pub file: File<'a>,
+    at: usize,
+    entries: Vec<Entry<'a>>,
+}
+
+impl<'a> File<'a> {
+    pub fn line(&self, at: usize) -> usize {
+        memchr::memchr_iter(b'\n', &self.text.as_bytes()[..at.min(self.text.len())]).count() + 1
+    }
+
+    pub fn place(&self, at: usize, key: &str) -> String {
+        format!("{}:{}: {key}", self.path.display(), self.line(at))
+    }
+
+    /// A path in the file is relative to the file's folder.
+    pub fn resolve(&self, path: &str) -> PathBuf {
+        match path.strip_prefix("~/").zip(std::env::var_os("HOME")) {
+            Some((rest, home)) => Path::new(&home).join(rest),
+            None => self.path.with_file_name("").join(path),
+        }
+    }
+
+    pub fn entries(self, table: &'a DeTable<'a>, known: &[&'static str]) -> Result<Vec<Entry<'a>>> {
+        let mut entries: Vec<Entry> = Vec::new();
+        for (spelled, value) in table {
+            let (at, lower) = (spelled.span().start, spelled.get_ref().to_lowercase());
+            let name = lower.trim().trim_start_matches("cudashim_");
+            let Some(&key) = known.iter().find(|key| **key == name) else {
+                bail!("{}: no such key{}", self.place(at, spelled.get_ref()), suggestion(name, known.iter().copied()));
+            };
+            ensure!(entries.iter().all(|entry| entry.key != key), "{}: given twice", self.place(at, key));
+            entries.push(Entry { file: self, key, at, value: value.get_ref() });
+        }
+        Ok(entries)
+    }
+}
+
+impl<'a> Entry<'a> {
+    pub fn place(&self) -> String {
+        self.file.place(self.at, self.key)
+    }
+
+    pub fn error(&self, problem: impl std::fmt::Display) -> Error {
+        anyhow!("{}: {problem}", self.place())
+    }
+
+    pub fn text(&self) -> Result<String> {
+        self.scalar(self.value)
+    }
+
+    fn scalar(&self, value: &DeValue) -> Result<String> {
+        match value {
+            DeValue::String(text) => Ok(text.to_string()),
+            DeValue::Integer(number) => Ok(number.to_string()),
+            DeValue::Boolean(switch) => Ok(switch.to_string()),
+            other => Err(self.error(format!("expected text, found {}", other.type_str()))),
+        }
+    }
+
+    pub fn list(&self) -> Result<Vec<String>> {
+        match self.value.as_array() {
+            Some(items) => items.iter().map(|item| self.scalar(item.get_ref())).collect(),
+            None => Ok(vec![self.text()?]),
+        }
+    }
+
+    /// The value as its environment variable would spell it.
+    pub fn setting(&self) -> Result<OsString> {
+        let text = match self.key {
+            "launcher" if self.value.is_array() => shell_words::join(self.list()?),
+            "allow" | "deny" | "archs" => self.list()?.join(","),
+            _ => self.text()?.trim().to_owned(),
+        };
+        let is_path = PATH_KEYS.contains(&self.key) && !text.is_empty()
+            || COMPILER_KEYS.contains(&self.key) && text.contains('/');
+        Ok(if is_path { self.file.resolve(&text).into() } else { text.into() })
+    }
+
+    pub fn tables(&self, known: &[&'static str]) -> Result<Vec<Table<'a>>> {
+        let misspelled = || self.error(format!("write each as [[{}]]", self.key));
+        let table = |item: &'a Spanned<DeValue<'a>>| {
+            let entries = self.file.entries(item.get_ref().as_table().ok_or_else(misspelled)?, known)?;
+            Ok(Table { file: self.file, at: item.span().start, entries })
+        };
+        self.value.as_array().ok_or_else(misspelled)?.iter().map(table).collect()
+    }
+
+    pub fn programs(&self) -> Result<BTreeMap<String, PathBuf>> {
+        let table = self.value.as_table().ok_or_else(|| self.error("expected a table"))?;
+        table.iter().map(|(name, path)| Ok((name.get_ref().to_string(), self.scalar(path.get_ref())?.into()))).collect()
+    }
+}
+
+impl<'a> Table<'a> {
+    pub fn get(&self, key: &str) -> Option<&Entry<'a>> {
+        self.entries.iter().find(|entry| entry.key == key)
+    }
+
+    pub fn required(&self, key: &str) -> Result<&Entry<'a>> {
+        self.get(key).ok_or_else(|| anyhow!("{}: missing from this table", self.file.place(self.at, key)))
+    }
+}

@@ -1,0 +1,44 @@
+//! The file beside the programs of a `cudashim run` folder: the real compilers and the settings of that run.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::Values;
+use super::config::{Config, FORMAT_VERSION};
+
+pub const FILE_NAME: &str = ".cudashim.toml";
+
+pub fn file_beside(program: &Path) -> PathBuf {
+    program.with_file_name(FILE_NAME)
+}
+
+/// What this process's own folder remembers; nothing, unless it is one of those folders.
+pub fn own() -> Result<Config> {
+    let file = std::env::current_exe().ok().map(|program| file_beside(&program)).filter(|file| file.exists());
+    file.map_or_else(|| Ok(Config::default()), |file| Config::read(&file, None))
+}
+
+/// The real compiler that a program in such a folder stands for.
+pub fn compiler_beside(program: &Path) -> Option<PathBuf> {
+    Config::read(&file_beside(program), None).ok()?.programs.remove(program.file_name()?.to_str()?)
+}
+
+pub fn to_text(values: &Values, programs: &BTreeMap<String, PathBuf>) -> Result<String> {
+    let mut table = toml::Table::new();
+    table.insert("version".to_owned(), FORMAT_VERSION.into());
+    for (key, value) in values.iter() {
+        // A later build may start in another folder.
+        let is_path =
+            matches!(key, "toolkit" | "log" | "dir" | "config") || Path::new(value).parent().is_some_and(Path::is_dir);
+        let value =
+            values.path(key).filter(|_| is_path && key != "launcher").map_or_else(|| value.to_owned(), Into::into);
+        table.insert(
+            key.to_owned(),
+            value.to_str().with_context(|| format!("{} is not UTF-8", values.origin(key)))?.into(),
+        );
+    }
+    table.insert("programs".to_owned(), toml::Value::try_from(programs)?);
+    Ok(table.to_string())
+}

@@ -1,0 +1,116 @@
+//! Settings as text, each with where it came from, and their conversion to types.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+
+use crate::rules::{self, SiteRule};
+
+/// Each is `CUDASHIM_<KEY>` in the environment and `<key>` in the config file.
+pub const KEYS: [&str; 13] =
+    ["nvcc", "cxx", "cc", "toolkit", "allow", "deny", "archs", "launcher", "log", "dir", "verbose", "strict", "config"];
+
+#[derive(Clone, Debug, Default)]
+pub struct Values(BTreeMap<&'static str, (OsString, String)>);
+
+#[derive(Clone, Debug, Default)]
+pub struct RuleSet(Vec<String>);
+
+impl RuleSet {
+    pub fn all() -> Self {
+        Self(vec!["all".to_owned()])
+    }
+
+    pub fn is_all(&self) -> bool {
+        self.0.iter().any(|id| id == "all")
+    }
+
+    pub fn contains(&self, rule: &str) -> bool {
+        self.0.iter().any(|id| id == "all" || id == rule)
+    }
+}
+
+impl Values {
+    /// An empty variable counts as not set.
+    pub fn from_environment() -> Self {
+        let mut values = Self::default();
+        for key in KEYS {
+            let variable = format!("CUDASHIM_{}", key.to_ascii_uppercase());
+            if let Some(value) = std::env::var_os(&variable).filter(|value| !value.is_empty()) {
+                values.set(key, value, variable);
+            }
+        }
+        values
+    }
+
+    pub fn set(&mut self, key: &'static str, value: OsString, origin: String) {
+        self.0.insert(key, (value, origin));
+    }
+
+    pub fn over(self, mut weaker: Self) -> Self {
+        weaker.0.extend(self.0);
+        weaker
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, &OsStr)> {
+        self.0.iter().map(|(key, (value, _))| (*key, value.as_os_str()))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&OsStr> {
+        self.0.get(key).map(|(value, _)| value.as_os_str()).filter(|value| !value.is_empty())
+    }
+
+    /// The variable, or the file and line.
+    pub fn origin(&self, key: &str) -> String {
+        self.0.get(key).map(|(_, origin)| origin.clone()).unwrap_or_default()
+    }
+
+    pub fn path(&self, key: &str) -> Option<PathBuf> {
+        std::path::absolute(self.get(key)?).ok()
+    }
+
+    fn items(&self, key: &str) -> Vec<String> {
+        let text = self.get(key).unwrap_or_default().to_string_lossy().to_lowercase();
+        let items = text.split(|c: char| c == ',' || c == ';' || c.is_whitespace());
+        items.filter(|item| !item.is_empty()).map(str::to_owned).collect()
+    }
+
+    pub fn switch(&self, key: &str) -> Result<bool> {
+        match self.items(key).concat().as_str() {
+            "" | "0" | "false" | "no" | "off" => Ok(false),
+            "1" | "true" | "yes" | "on" => Ok(true),
+            other => bail!("{}: `{other}` is neither 1 nor 0", self.origin(key)),
+        }
+    }
+
+    pub fn words(&self, key: &str) -> Result<Vec<OsString>> {
+        let text = self.get(key).unwrap_or_default().to_string_lossy();
+        Ok(shell_words::split(&text).with_context(|| self.origin(key))?.into_iter().map(OsString::from).collect())
+    }
+
+    pub fn rules(&self, key: &str, site_rules: &[SiteRule]) -> Result<RuleSet> {
+        let ids = self.items(key);
+        for id in ids.iter().filter(|id| *id != "all") {
+            rules::check_id(id, site_rules).with_context(|| self.origin(key))?;
+        }
+        Ok(RuleSet(ids))
+    }
+
+    pub fn architectures(&self, key: &str) -> Result<Vec<String>> {
+        let check = |item: String| {
+            let entry = item.trim_start_matches("sm_").replace('.', "");
+            let number = entry.strip_suffix("-real").or(entry.strip_suffix("-virtual")).unwrap_or(&entry);
+            let number = number.strip_suffix(['a', 'f']).unwrap_or(number);
+            if !matches!(number.len(), 2 | 3) || !number.bytes().all(|byte| byte.is_ascii_digit()) {
+                bail!(
+                    "{}: `{item}` is not a GPU architecture; write them as in CMake, like `80;90-real`",
+                    self.origin(key)
+                );
+            }
+            Ok(entry)
+        };
+        self.items(key).into_iter().map(check).collect()
+    }
+}

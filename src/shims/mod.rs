@@ -1,0 +1,86 @@
+//! The headers of all repairs to one command, merged into one folder that goes first on the include path.
+
+pub mod store;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+
+use store::Files;
+
+static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/include-shims");
+
+/// Our headers call themselves `<cudashim/NAME>`, so that no path of ours reaches debug information.
+pub const FILE_PREFIX: &str = "<cudashim/";
+const SYSTEM_HEADER: &str = "#pragma GCC system_header";
+
+/// The text of `include-shims/<path>`.
+pub fn embedded(path: &str) -> Option<&'static str> {
+    EMBEDDED.get_file(path)?.contents_utf8()
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Overlay(BTreeMap<String, String>);
+
+impl Overlay {
+    /// Adds every header under `include-shims/<folder>/`.
+    pub fn add_folder(&mut self, folder: &str) {
+        let mut pending: Vec<_> = EMBEDDED.get_dir(folder).into_iter().collect();
+        while let Some(dir) = pending.pop() {
+            pending.extend(dir.dirs());
+            for file in dir.files() {
+                let name = file.path().strip_prefix(folder).ok().and_then(Path::to_str);
+                if let Some((name, text)) = name.zip(file.contents_utf8()) {
+                    self.add(name, text);
+                }
+            }
+        }
+    }
+
+    /// Adds the one header `include-shims/<folder>/<name>`; `None` if there is none.
+    pub fn add_from(&mut self, folder: &str, name: &str) -> Option<()> {
+        self.add(name, embedded(&format!("{folder}/{name}"))?);
+        Some(())
+    }
+
+    /// Adds a header. One already there under this name takes the place of its `#include_next`.
+    pub fn add(&mut self, name: &str, text: &str) {
+        let text = match self.0.get(name) {
+            Some(inner) if inner.contains(text) => return,
+            Some(inner) if text.contains(&include_next(name)) => text.replace(&include_next(name), inner),
+            Some(inner) => format!("{inner}\n{text}"),
+            None => text.to_owned(),
+        };
+        self.0.insert(name.to_owned(), text);
+    }
+
+    /// Adds a wrapper of `<name>` with lines to go before and after the real header.
+    pub fn wrap(&mut self, name: &str, before: &str, after: &str) {
+        self.add(name, &format!("{SYSTEM_HEADER}\n{before}\n{}\n{after}\n", include_next(name)));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// `user_header` gives the path of a wrapped header that is not a system header. It is included by that
+    /// path: `#include_next` needs the pragma to pass `-pedantic`, and the pragma would drop it from `-MMD`.
+    pub fn files(&self, user_header: impl Fn(&str) -> Option<String>) -> Files {
+        let finish = |(name, text): (&String, &String)| {
+            let next = include_next(name);
+            let text = match text.contains(&next).then(|| user_header(name)).flatten() {
+                Some(path) => {
+                    text.replace(SYSTEM_HEADER, "").replace(&next, &format!("#include \"{path}\"\n{SYSTEM_HEADER}"))
+                }
+                None => text.clone(),
+            };
+            (name.clone(), format!("#line 1 \"{FILE_PREFIX}{name}>\"\n{text}").into_bytes())
+        };
+        self.0.iter().map(finish).collect()
+    }
+}
+
+fn include_next(name: &str) -> String {
+    format!("#include_next <{name}>")
+}

@@ -1,0 +1,72 @@
+//! What only the host compiler itself can say. This starts a process, so it is for after a failure.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::{LazyLock, Mutex};
+
+use bstr::ByteSlice;
+
+use super::locate;
+use super::version::{Version, defined_number};
+use crate::command::Driver;
+
+#[derive(Clone, Debug)]
+pub struct HostCompiler {
+    pub path: PathBuf,
+    /// `Gcc` or `Clang`.
+    pub family: Driver,
+    pub version: Version,
+    /// Its own include folders, in search order.
+    pub default_folders: Vec<PathBuf>,
+    /// `__cplusplus` when no `-std` is given.
+    pub default_cplusplus: Option<u32>,
+}
+
+type Question = (PathBuf, Vec<OsString>);
+
+impl HostCompiler {
+    /// Asks `program` as a C++ compiler. `flags` are those that move its folders, such as `--sysroot`.
+    pub fn ask(program: &Path, flags: Vec<OsString>) -> Option<Self> {
+        static ANSWERS: LazyLock<Mutex<HashMap<Question, Option<HostCompiler>>>> = LazyLock::new(Mutex::default);
+        let mut answers = ANSWERS.lock().ok()?;
+        answers
+            .entry((program.to_owned(), flags))
+            .or_insert_with_key(|(program, flags)| Self::run(program, flags))
+            .clone()
+    }
+
+    fn run(program: &Path, flags: &[OsString]) -> Option<Self> {
+        let mut probe = std::process::Command::new(program);
+        probe.args(["-x", "c++"]).args(flags).args(["-E", "-dM", "-v", "/dev/null"]).stdin(Stdio::null());
+        probe.env("LC_ALL", "C").env(locate::CHAIN_VARIABLE, locate::chain_with(program));
+        for variable in super::search_path::VARIABLES.into_iter().chain(["DEPENDENCIES_OUTPUT"]) {
+            probe.env_remove(variable);
+        }
+        let answer = probe.output().ok()?;
+        let number = |name| defined_number(&answer.stdout, name);
+        let (family, version) = match number("__clang_major__") {
+            Some(major) => (Driver::Clang, Version::new(major, number("__clang_minor__")?)),
+            None => (Driver::Gcc, Version::new(number("__GNUC__")?, number("__GNUC_MINOR__")?)),
+        };
+        let listed = answer.stderr.lines().skip_while(|line| !line.starts_with(b"#include <...>")).skip(1);
+        let default_folders = listed
+            .map_while(|line| line.strip_prefix(b" "))
+            .filter_map(|line| line.to_path().ok()?.canonicalize().ok());
+        let default_cplusplus = number("__cplusplus");
+        Some(Self {
+            path: program.to_owned(),
+            family,
+            version,
+            default_folders: default_folders.collect(),
+            default_cplusplus,
+        })
+    }
+}
+
+impl std::fmt::Display for HostCompiler {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} {}", if self.family == Driver::Clang { "clang" } else { "GCC" }, self.version)
+    }
+}

@@ -1,0 +1,179 @@
+//! Finding the real program behind a name, and never ourselves.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use nix::unistd::{AccessFlags, access};
+
+use super::toolkit::{named_roots, usual_roots};
+use crate::command::name::Name;
+use crate::command::{Compiler, Driver, Role};
+use crate::settings::{Settings, remembered};
+
+/// Lists, like `PATH`, the programs that wrappers above this process have started.
+pub const CHAIN_VARIABLE: &str = "CUDASHIM_ACTIVE";
+/// A compiler may call itself through us (LTO does), but one that keeps coming back is a loop.
+const MOST_VISITS: usize = 3;
+
+#[derive(Debug)]
+pub struct NotFound(String);
+
+impl std::fmt::Display for NotFound {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for NotFound {}
+
+/// The real compiler for `wanted`: a path, a name, or one of our own programs.
+pub fn compiler(wanted: &OsStr, settings: &Settings) -> Result<Compiler, NotFound> {
+    let path = Path::new(wanted);
+    let name = path.file_name().unwrap_or(wanted);
+    let wrapper = Role::of_wrapper(name);
+    let role = wrapper.or(Name::of(name).map(|name| name.role));
+    let is_explicit = is_path(wanted) && wrapper.is_none() && !is_ours(path);
+    let setting = role.filter(|role| !is_explicit && (wrapper.is_some() || *role == Role::Cuda));
+
+    let (found, typed) = if let Some((role, named)) = setting.and_then(|role| Some((role, settings.compiler(role)?))) {
+        (named_by_setting(role, named, settings)?, named)
+    } else if role == Some(Role::Cuda)
+        && let Some(nvcc) = settings.toolkit_nvcc()
+    {
+        (nvcc, wanted)
+    } else if is_explicit {
+        (is_program(path).then(|| path.to_owned()).ok_or_else(|| missing(wanted, "is not a program", role))?, wanted)
+    } else if role == Some(Role::Cuda) && (wrapper.is_some() || name == "nvcc") {
+        (default_nvcc(wrapper.is_none(), settings)?, wanted)
+    } else {
+        let name = wrapper.map_or(name, |role| role.default_compiler().as_ref());
+        let neighbours = is_path(wanted).then(|| remembered::compiler_beside(path)).flatten();
+        (neighbours.map_or_else(|| tool(name, settings).map_err(|_| missing(name, NOT_ON_PATH, role)), Ok)?, name)
+    };
+    Ok(identify(found, typed, role))
+}
+
+const NOT_ON_PATH: &str = "is not on PATH, apart from cudashim itself";
+
+/// The real program of this name: the one our folder remembers, else the next on `PATH`.
+pub fn tool(name: &OsStr, settings: &Settings) -> Result<PathBuf, NotFound> {
+    if is_path(name) && is_program(name.as_ref()) && !is_ours(name.as_ref()) {
+        return least_visited([name.into()])
+            .ok_or_else(|| NotFound(format!("{} keeps calling cudashim", name.display())));
+    }
+    let name = Path::new(name).file_name().unwrap_or(name);
+    let remembered = name.to_str().and_then(|name| settings.programs.get(name));
+    if let Some(gone) = remembered.filter(|path| !is_program(path)) {
+        return Err(NotFound(format!("{} is gone; configure again under `cudashim run`", gone.display())));
+    }
+    least_visited(remembered.cloned().into_iter().chain(on_path(name)))
+        .ok_or_else(|| NotFound(format!("{} {NOT_ON_PATH}", name.display())))
+}
+
+fn named_by_setting(role: Role, named: &OsStr, settings: &Settings) -> Result<PathBuf, NotFound> {
+    let complain = |problem: &str| NotFound(format!("{}={} {problem}", role.setting(), named.display()));
+    let path = Path::new(named);
+    if Role::of_wrapper(path.file_name().unwrap_or_default()).is_some() {
+        return Err(complain("is cudashim itself; it must name the real compiler"));
+    }
+    if is_path(named) && !is_program(path) {
+        return Err(complain("is not a program"));
+    }
+    tool(named, settings).map_err(|why| complain(&format!("leads to no compiler: {why}")))
+}
+
+/// A link named `nvcc` stands for the next one on `PATH`; `cudashim-nvcc` asks `CUDA_HOME` first.
+fn default_nvcc(path_first: bool, settings: &Settings) -> Result<PathBuf, NotFound> {
+    let in_root = |root: PathBuf| Some(root.join("bin/nvcc")).filter(|nvcc| is_program(nvcc) && !is_ours(nvcc));
+    let named = || least_visited(named_roots(settings).into_iter().filter_map(|(_, root)| in_root(root)));
+    if settings.programs.contains_key("nvcc") {
+        return tool("nvcc".as_ref(), settings);
+    }
+    let searched = || tool("nvcc".as_ref(), settings).ok();
+    let found = if path_first { searched().or_else(named) } else { named().or_else(searched) };
+    found.or_else(|| least_visited(usual_roots().into_iter().filter_map(in_root))).ok_or_else(|| {
+        let places =
+            "is not in CUDASHIM_TOOLKIT, CUDA_HOME, CUDA_PATH, PATH, CONDA_PREFIX, /usr/local/cuda* or /opt/cuda*";
+        missing("nvcc".as_ref(), places, Some(Role::Cuda))
+    })
+}
+
+fn missing(name: &OsStr, problem: &str, role: Option<Role>) -> NotFound {
+    let advice = match role {
+        Some(role) => format!("install it, or set {} to the real compiler and call {}", role.setting(), role.wrapper()),
+        None => "name a compiler, or see `cudashim --help` for the subcommands".to_owned(),
+    };
+    NotFound(format!("{} {problem}; {advice}", name.display()))
+}
+
+fn identify(mut path: PathBuf, typed: &OsStr, role: Option<Role>) -> Compiler {
+    let by_name = |path: &Path| Name::of(path.as_os_str());
+    let driver = by_name(&path).and_then(|name| name.driver).or_else(|| by_name(&path.canonicalize().ok()?)?.driver);
+    let driver = driver.unwrap_or(if role == Some(Role::Cuda) { Driver::Nvcc } else { Driver::Gcc });
+    // nvcc looks for its profile beside the path it was started by, so through a link it loses its headers.
+    let has_profile = |nvcc: &Path| nvcc.with_file_name("nvcc.profile").exists();
+    if driver == Driver::Nvcc && path.is_symlink() && !has_profile(&path) {
+        path = path.canonicalize().ok().filter(|real| has_profile(real)).unwrap_or(path);
+    }
+    // gcc looks itself up on PATH by argv[0], where it must not find us.
+    let is_first = !is_path(typed) && programs_on_path(typed).next().is_some_and(|first| first == path);
+    let called_as = if is_first { typed.to_owned() } else { path.clone().into() };
+    let role = by_name(&path).map(|name| name.role).or(role).unwrap_or(Role::Cxx);
+    Compiler { path, called_as, driver, role }
+}
+
+/// Each program of this name on `PATH` that is not cudashim.
+pub fn on_path(name: &OsStr) -> impl Iterator<Item = PathBuf> {
+    programs_on_path(name).filter(|program| !is_ours(program))
+}
+
+pub fn path_folders() -> Vec<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into())).collect()
+}
+
+fn programs_on_path(name: &OsStr) -> impl Iterator<Item = PathBuf> {
+    let folder_or_here = |folder: PathBuf| if folder.as_os_str().is_empty() { ".".into() } else { folder };
+    path_folders().into_iter().map(move |folder| folder_or_here(folder).join(name)).filter(|path| is_program(path))
+}
+
+/// Whether running `word` would start cudashim.
+pub fn names_a_wrapper(word: &OsStr) -> bool {
+    if is_path(word) {
+        is_ours(word.as_ref())
+    } else {
+        programs_on_path(word).next().is_some_and(|first| is_ours(&first))
+    }
+}
+
+/// A copy of us under another name slips past this, and is caught by the chain.
+pub fn is_ours(program: &Path) -> bool {
+    let has_our_name = |path: &Path| path.file_name().is_some_and(|name| name.as_bytes().starts_with(b"cudashim"));
+    let real = if program.is_symlink() { program.canonicalize().unwrap_or_default() } else { program.to_owned() };
+    has_our_name(&real) || remembered::file_beside(&real).exists() || super::same_file(&real, "/proc/self/exe".as_ref())
+}
+
+pub fn is_program(path: &Path) -> bool {
+    path.is_file() && access(path, AccessFlags::X_OK).is_ok()
+}
+
+fn is_path(word: &OsStr) -> bool {
+    word.as_bytes().contains(&b'/')
+}
+
+/// The first candidate, unless a wrapper above us has already tried it: then it only led back here.
+fn least_visited(candidates: impl IntoIterator<Item = PathBuf>) -> Option<PathBuf> {
+    let Some(chain) = std::env::var_os(CHAIN_VARIABLE) else { return candidates.into_iter().next() };
+    let visits = |candidate: &PathBuf| std::env::split_paths(&chain).filter(|visited| visited == candidate).count();
+    candidates.into_iter().min_by_key(visits).filter(|best| visits(best) < MOST_VISITS)
+}
+
+/// The value of [`CHAIN_VARIABLE`] for a child that runs `program`.
+pub fn chain_with(program: &Path) -> OsString {
+    let mut chain = std::env::var_os(CHAIN_VARIABLE).unwrap_or_default();
+    if !chain.is_empty() {
+        chain.push(":");
+    }
+    chain.push(program);
+    chain
+}
