@@ -23,6 +23,8 @@ pub mod diagnostics;
 mod entry;
 /// The audit log.
 pub mod log;
+/// Repairs as a diff of the project.
+pub mod patch;
 /// Spawning, capture, signals and terminals.
 pub mod process;
 /// What is repaired or explained.

@@ -54,6 +54,8 @@ struct Bundle {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Command {
     pub compiler: Compiler,
+    /// A program of ours to run as `THROUGH COMPILER ARGS…`, in place of any launcher.
+    pub through: Option<PathBuf>,
     args: Vec<Arg>,
     bundles: Vec<Bundle>,
 }
@@ -62,7 +64,7 @@ impl Command {
     /// The command as the compiler will see it, with response files and nvcc's variables read in.
     /// `None` if one of them is a pipe, missing, malformed or past our limits.
     pub fn read(compiler: Compiler, words: impl IntoIterator<Item = OsString>) -> Option<Self> {
-        let mut command = Self { compiler, args: Vec::new(), bundles: Vec::new() };
+        let mut command = Self { compiler, through: None, args: Vec::new(), bundles: Vec::new() };
         let is_nvcc = command.is_nvcc();
         let mut reader = read::Reader::new(&mut command);
         if is_nvcc {
@@ -78,12 +80,12 @@ impl Command {
     /// The words alone, with no look at files or the environment: for commands found in logs.
     pub fn parse(compiler: Compiler, words: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         let args = read::arguments(compiler.driver, words.into_iter().map(Into::into));
-        Self { compiler, args, bundles: Vec::new() }
+        Self { compiler, through: None, args, bundles: Vec::new() }
     }
 
     /// Stands in where a log shows no command.
     pub fn unknown() -> Self {
-        Self { compiler: Compiler::named(""), args: Vec::new(), bundles: Vec::new() }
+        Self::parse(Compiler::named(""), None::<OsString>)
     }
 
     pub fn is_known(&self) -> bool {

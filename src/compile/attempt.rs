@@ -115,7 +115,8 @@ fn capture(
 pub fn job_for(command: &Command, launcher: Option<&Launcher>, settings: &Settings) -> Result<Job> {
     let store = |text| Ok(store::unpack(&[("options".to_owned(), text)].into(), settings)?.join("options"));
     let spelled = command.spell(store)?;
-    let mut job = job(&command.compiler, spelled.words, launcher);
+    let through = command.through.clone().map(|program| Launcher { program, options: Vec::new() });
+    let mut job = job(&command.compiler, spelled.words, through.as_ref().or(launcher));
     job.environment.extend(spelled.unset.into_iter().map(|variable| (OsString::from(variable), None)));
     Ok(job)
 }
