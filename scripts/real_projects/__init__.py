@@ -1,0 +1,1 @@
+"""Fetches published CUDA and C++ projects and builds them unmodified. docs/real-projects.md has the results."""
