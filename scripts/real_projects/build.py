@@ -1,0 +1,100 @@
+"""Builds a fetched project in a fresh copy, and checks what came out."""
+
+import os
+import re
+import shutil
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from real_projects.recipes import Project
+from real_projects.sources import fetch
+
+TOOLCHAINS = Path(__file__).resolve().parents[1] / "toolchains"
+DEVICE_SECTIONS = (b".nv_fatbin", b"__nv_relfatbin")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int
+    seconds: float
+    tree: Path
+    log: Path
+
+
+def fetch_project(project: Project, work: Path) -> None:
+    fetch(project.source, work / "sources" / project.name)
+    for name, source in project.needs.items():
+        fetch(source, work / "needs" / project.name / name)
+
+
+def environment(cuda: str, host: str, work: Path) -> dict[str, str]:
+    """A machine with `cuda` laid out as NVIDIA's installer would, and `host` as its gcc."""
+    prefix = Path(_toolchains(cuda))
+    target = prefix / "targets/x86_64-linux"
+    cxx = Path(_toolchains("--compiler", host))
+    cc = cxx.with_name(cxx.name.replace("g++", "gcc"))
+    toolkit, compilers = work / "toolchains" / cuda, work / "toolchains" / host
+    layout = {name: prefix / name for name in ("bin", "nvvm", "targets")}
+    _link(toolkit, layout | {"include": target / "include", "lib64": target / "lib"})
+    _link(compilers, {"g++": cxx, "c++": cxx, "gcc": cc, "cc": cc})
+    inherited = {key: value for key, value in os.environ.items() if key not in ("CC", "CXX", "CUDACXX", "CUDAHOSTCXX")}
+    return inherited | {
+        "PATH": f"{compilers}:{toolkit / 'bin'}:{os.environ['PATH']}",
+        "CUDA_HOME": str(toolkit),
+        "LIBRARY_PATH": f"{toolkit / 'lib64'}:{toolkit / 'lib64/stubs'}",
+    }
+
+
+def build(project: Project, work: Path, env: dict[str, str], launcher: list[str], jobs: int) -> Outcome:
+    """`launcher` goes in front of the build: `[cudashim, "run", "--"]`, or nothing for a bare one."""
+    tree, log = work / "builds" / project.name, work / "builds" / f"{project.name}.log"
+    shutil.rmtree(tree, ignore_errors=True)
+    shutil.copytree(work / "sources" / project.name, tree, symlinks=True)
+    needs = work / "needs" / project.name
+    python_path = os.pathsep.join(str(needs / name) for name in project.needs)
+    env = env | {"NEEDS": str(needs), "PYTHONPATH": python_path, "JOBS": str(jobs)}
+    start = time.monotonic()
+    with log.open("w") as output:
+        command = [*launcher, "bash", "-ec", project.build]
+        done = subprocess.run(command, cwd=tree, env=env, stdout=output, stderr=subprocess.STDOUT, check=False)
+    return Outcome(done.returncode, time.monotonic() - start, tree, log)
+
+
+def cuda_sources(project: Project, tree: Path) -> list[Path]:
+    return [source for pattern in project.cuda_sources for source in tree.glob(pattern)]
+
+
+def shortfalls(project: Project, outcome: Outcome) -> list[str]:
+    """Exit status 0 is not enough: a build that loses its CUDA compiler often carries on without it."""
+    if (outcome.status == 0) != project.builds:
+        return [f"exit status {outcome.status}"]
+    tree, log = outcome.tree, outcome.log.read_text(errors="replace")
+    ours = "\n".join(re.findall(r"^cudashim: .*(?:\n  .*)*", log, re.MULTILINE))
+    found = [f"cudashim never said /{pattern}/" for pattern in project.says if not re.search(pattern, ours)]
+    found += [f"no {pattern}" for pattern in project.products + project.cuda_sources if not any(tree.glob(pattern))]
+    objects = [path.name for path in tree.rglob("*.o") if _has_device_code(path)]
+    for source in cuda_sources(project, tree):
+        if not any(re.fullmatch(rf"(.*_generated_)?{re.escape(source.stem)}(\.cu)?\.o", name) for name in objects):
+            found.append(f"{source.name} was not compiled for a GPU")
+    products = [product for pattern in project.products for product in tree.glob(pattern)]
+    if project.cuda_sources and products and not any(map(_has_device_code, products)):
+        found.append("no device code was linked")
+    return found
+
+
+def _has_device_code(path: Path) -> bool:
+    content = path.read_bytes()
+    return any(section in content for section in DEVICE_SECTIONS)
+
+
+def _toolchains(*words: str) -> str:
+    return subprocess.run([TOOLCHAINS, *words], stdout=subprocess.PIPE, text=True, check=True).stdout.strip()
+
+
+def _link(folder: Path, links: dict[str, Path]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, target in links.items():
+        if not (folder / name).is_symlink():
+            (folder / name).symlink_to(target)

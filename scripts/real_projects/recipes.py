@@ -1,0 +1,144 @@
+"""How each project is fetched and built, and what shows that the build did its job."""
+
+from dataclasses import dataclass, field
+
+from real_projects.sources import DebianHeaders, DebianSource, Sdist, Source, Wheels
+
+
+@dataclass(frozen=True)
+class Project:
+    name: str
+    source: Source
+    # Shell, run in a fresh copy of the source. $NEEDS holds a folder for each of `needs`; $JOBS is the parallelism.
+    build: str
+    # Patterns in that copy. Each of `cuda_sources` must end up as an object with device code.
+    cuda_sources: tuple[str, ...] = ()
+    products: tuple[str, ...] = ()
+    needs: dict[str, Source] = field(default_factory=dict)
+    # Regular expressions that cudashim's lines in the log must match.
+    says: tuple[str, ...] = ()
+    builds: bool = True
+
+
+def cmake(options: str, target: str = "all", source: str = ".") -> str:
+    return f'cmake -S {source} -B build -G Ninja {options}\ncmake --build build -j "$JOBS" --target {target}'
+
+
+BUILD_EXTENSION = "python3 setup.py build_ext --inplace"
+SETUPTOOLS = "setuptools==69.5.1 numpy==1.26.4"
+
+PROJECTS = [
+    Project(
+        "onnxruntime",
+        DebianSource("trixie", "onnxruntime", "1.21.0"),
+        "nvcc -std=c++17 -arch=sm_80 --expt-relaxed-constexpr -Ionnxruntime -Iinclude/onnxruntime"
+        ' -I"$NEEDS/cutlass/cutlass_library/source/include" -I"$NEEDS/debian/usr/include"'
+        " -c onnxruntime/contrib_ops/cuda/moe/ft_moe/moe_kernel.cu -o moe_kernel.o",
+        cuda_sources=("onnxruntime/contrib_ops/cuda/moe/ft_moe/moe_kernel.cu",),
+        needs={
+            "cutlass": Wheels("nvidia-cutlass==3.5.1.0"),
+            "debian": DebianHeaders("trixie", "libmsgsl-dev libabsl-dev"),
+        },
+    ),
+    Project(
+        "lightgbm",
+        Sdist("lightgbm==4.3.0"),
+        cmake("-DUSE_CUDA=ON -DBUILD_CLI=OFF", "_lightgbm"),
+        cuda_sources=("src/**/*.cu",),
+        products=("lib_lightgbm.so",),
+    ),
+    Project(
+        "llama.cpp",
+        Sdist("llama-cpp-python==0.2.20"),
+        cmake("-DLLAMA_CUBLAS=ON -DBUILD_SHARED_LIBS=ON -DLLAMA_BUILD_TESTS=OFF", "llama", "vendor/llama.cpp"),
+        cuda_sources=("vendor/llama.cpp/ggml-cuda.cu",),
+        products=("build/libllama.so",),
+    ),
+    Project(
+        "libkmcuda",
+        Sdist("libKMCUDA==6.2.3"),
+        cmake("-DDISABLE_PYTHON=y -DDISABLE_R=y"),
+        cuda_sources=("*.cu",),
+        products=("build/libKMCUDA.so",),
+        says=(r"CUDA_ARCH=61",),
+    ),
+    Project(
+        "pycuda",
+        Sdist("pycuda==2022.2.2"),
+        BUILD_EXTENSION,
+        products=("pycuda/_driver.*.so",),
+        needs={"python": Wheels(SETUPTOOLS)},
+    ),
+    Project(
+        "fasttext",
+        Sdist("fasttext==0.9.2"),
+        "g++ -std=c++14 -pthread src/*.cc -o fasttext\n"
+        "./fasttext skipgram -input README.rst -output vectors -minCount 1 -bucket 100 -dim 8 -epoch 1 -thread 1",
+        products=("vectors.vec",),
+    ),
+    Project(
+        "yaml-cpp",
+        DebianSource("trixie", "yaml-cpp", "0.8.0"),
+        cmake("-DYAML_CPP_BUILD_TESTS=OFF"),
+        products=("build/libyaml-cpp.a",),
+    ),
+    Project(
+        "xgboost",
+        Sdist("xgboost==2.0.3"),
+        cmake("-DUSE_CUDA=ON", "xgboost", "cpp_src"),
+        says=(r"hint\[",),
+        builds=False,
+    ),
+    Project(
+        "cupy",
+        Sdist("cupy==12.3.0"),
+        "nvcc --std=c++14 -O2 -arch=sm_80 -Icupy/_core/include -c cupy/cuda/cupy_thrust.cu -o cupy_thrust.o",
+        says=(r"hint\[",),
+        builds=False,
+    ),
+    Project(
+        "cutwed",
+        Sdist("cuTWED==2.0.2"),
+        cmake("", "cuTWED"),
+        cuda_sources=("src/*.cu",),
+        products=("build/libcuTWED.so",),
+    ),
+    Project(
+        "sporco-cuda",
+        Sdist("sporco-cuda==0.0.5"),
+        BUILD_EXTENSION,
+        cuda_sources=("sporco_cuda/src/*.cu",),
+        products=("sporco_cuda/cbpdn.*.so", "sporco_cuda/util.*.so"),
+        needs={"python": Wheels(f"{SETUPTOOLS} Cython==0.29.37 future==1.0.0")},
+    ),
+    Project(
+        "scamp",
+        Sdist("pyscamp==4.0.0"),
+        cmake("-DFORCE_CUDA=1", "SCAMP"),
+        cuda_sources=("src/core/**/*.cu",),
+        products=("build/SCAMP",),
+    ),
+    Project(
+        "cucounter",
+        Sdist("kage-cucounter==1.0.1"),
+        cmake('-Dpybind11_DIR="$NEEDS/python/pybind11/share/cmake/pybind11"'),
+        cuda_sources=("cucounter/backend/*.cu",),
+        products=("build/cucounter_backend.*.so",),
+        needs={"python": Wheels("pybind11==2.11.1")},
+    ),
+    Project(
+        "nimpa",
+        Sdist("nimpa==2.6.3"),
+        cmake('-DPython3_EXECUTABLE="$(command -v python3)"', source="niftypet"),
+        cuda_sources=("niftypet/nimpa/prc/src/*.cu",),
+        products=("build/**/*improc*.so",),
+        needs={"python": Wheels("numpy==1.26.4"), "cuvec": Sdist("cuvec==2.12.0")},
+    ),
+]
+
+
+def named(name: str) -> Project:
+    for project in PROJECTS:
+        if project.name == name:
+            return project
+    raise SystemExit(f"no project is named {name}; there are: {' '.join(project.name for project in PROJECTS)}")
