@@ -49,7 +49,8 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     }
 
     let (oldest, last) = (table::supported(release).next()?.number, arch.last_release()?);
-    let cause = format!("CUDA {} dropped {name} ({}); {} starts at sm_{oldest}", arch.dropped?, arch.family, failure.cuda());
+    let cause =
+        format!("CUDA {} dropped {name} ({}); {} starts at sm_{oldest}", arch.dropped?, arch.family, failure.cuda());
     let fix = match arch.renumbered() {
         Some(number) => format!("write sm_{number}, the same GPU's number in CUDA 13"),
         None => format!("set the project's architectures to sm_{oldest} or newer; for older GPUs use CUDA {last}"),

@@ -209,7 +209,10 @@ mod tests {
             ("-arch=compute_60 --gpu-code sm_60,sm_80", "-gencode=arch=compute_75,code=[sm_80]"),
             ("--generate-code=arch=compute_70,code=[compute_70,sm_70] -arch=sm_80", "-arch=sm_80"),
             ("-gencode code=\"sm_70,sm_86\",arch=compute_70", "-gencode=arch=compute_75,code=[sm_86]"),
-            ("-gencode arch=compute_70,code=sm_70 -gencode arch=compute_80,code=sm_80", "-gencode arch=compute_80,code=sm_80"),
+            (
+                "-gencode arch=compute_70,code=sm_70 -gencode arch=compute_80,code=sm_80",
+                "-gencode arch=compute_80,code=sm_80",
+            ),
             ("-gencode arch=compute_70,code=lto_70", "-gencode=arch=compute_75,code=[lto_75]"),
             ("-arch=sm_101a", "-arch=sm_110a"),
             ("-arch=sm_80 -DARCH=sm_52 sm_52.cu", "-arch=sm_80 -DARCH=sm_52 sm_52.cu"),

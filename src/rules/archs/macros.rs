@@ -28,7 +28,8 @@ fn names(definition: &str, number: u32) -> bool {
 
 #[test]
 fn only_an_architectures_macro_counts() {
-    for definition in ["CUDA_ARCH=61", "MIN_CC=610", "GPU=\"sm_61\"", "COMPUTE=6.1", "KOKKOS_ARCH_PASCAL61", "USE_SM61"] {
+    for definition in ["CUDA_ARCH=61", "MIN_CC=610", "GPU=\"sm_61\"", "COMPUTE=6.1", "KOKKOS_ARCH_PASCAL61", "USE_SM61"]
+    {
         assert!(names(definition, 61), "{definition}");
     }
     for definition in ["BLOCK=61", "SEARCH_DEPTH=61", "CUDA_ARCH=86", "SMEM=61", "ARCH=x86_64", "SM_COUNT=161"] {
