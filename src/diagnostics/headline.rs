@@ -10,6 +10,7 @@ const SEVERITIES: &[(&str, Severity)] = &[
     ("internal error", Severity::Error),
     ("sorry, unimplemented", Severity::Error),
     ("Error", Severity::Error),
+    ("Fatal error", Severity::Error),
     ("fatal", Severity::Error),
     ("warning", Severity::Warning),
     ("Warning", Severity::Warning),
@@ -26,10 +27,16 @@ const LINKER_ERRORS: &[&str] = &[
     "relocation ",
     "hidden symbol ",
     "failed to ",
+    "final link failed",
+    "PC-relative offset overflow",
 ];
 
+/// Lines that a dying stage, or the shell that nvcc runs it in, prints with no "error:".
+const LAST_WORDS: &[&str] = &["virtual memory exhausted", "out of memory", "Internal Compiler Error"];
+const SIGNALS: &[&str] = &["Killed", "Segmentation fault", "Segmentation fault (core dumped)"];
+
 pub fn read(line: &str) -> Option<Diagnostic> {
-    nvidia_tool(line).or_else(|| with_severity(line)).or_else(|| linker(line))
+    nvidia_tool(line).or_else(|| with_severity(line)).or_else(|| linker(line)).or_else(|| unmarked(line))
 }
 
 /// `a.cpp:3:1`, `a.cpp:3` or `a.cu(3)`.
@@ -67,23 +74,52 @@ fn with_severity(line: &str) -> Option<Diagnostic> {
         let (rest, severity) =
             SEVERITIES.iter().find_map(|(word, severity)| Some((rest.strip_prefix(word)?, *severity)))?;
         let (number, message) = rest.split_once(": ")?;
-        let is_tag = number.is_empty() || number.starts_with(" #") && !number[1..].contains(' ');
-        is_tag.then_some((place, severity, number.trim(), message))
+        let is_tag = matches!(number, "" | " ") || number.starts_with(" #") && !number[1..].contains(' ');
+        // Older compilers quote source lines with no gutter, and one may hold an error's text.
+        (is_tag && !place.contains('"')).then_some((place, severity, number.trim(), message))
     })?;
     let location = location(place);
     let program = place.split(": ").next()?.rsplit('/').next()?;
     let tool = match &location {
         Some(_) if place.ends_with(')') => Tool::Frontend,
         Some(location) if location.file.ends_with(".s") || location.file == "{standard input}" => Tool::Assembler,
-        None if is_linker(program) || program == "collect2" => Tool::Linker,
+        None if is_linker(program) || program == "collect2" || place.contains(".o:") => Tool::Linker,
         _ => Tool::Host,
     };
-    let (message, flag) = match message.strip_suffix(']').and_then(|message| message.rsplit_once(" [")) {
-        Some((message, flag)) if flag.starts_with('-') => (message, flag),
-        _ => (message, number),
+    let flag = (!number.is_empty()).then(|| number.to_owned());
+    let mut diagnostic = Diagnostic { tool, severity, location, flag, ..Diagnostic::default() };
+    add_to_message(&mut diagnostic, message.trim());
+    Some(diagnostic)
+}
+
+/// Appends the text, but for a `[-Wflag]` at its end.
+pub fn add_to_message(diagnostic: &mut Diagnostic, text: &str) {
+    let tagged = text.strip_suffix(']').and_then(|text| text.rsplit_once(" ["));
+    match tagged.filter(|(_, flag)| flag.starts_with('-')) {
+        Some((text, flag)) => {
+            diagnostic.message.push_str(text);
+            diagnostic.flag = Some(flag.to_owned());
+        }
+        None => diagnostic.message.push_str(text),
+    }
+}
+
+fn unmarked(line: &str) -> Option<Diagnostic> {
+    let (speaker, said) = line.split_once(": ").unwrap_or(("", line));
+    let is_shells =
+        matches!(speaker, "sh" | "/bin/sh") && (said.ends_with("not found") || said.ends_with("or directory"));
+    let message = if is_shells {
+        // After the shell's own line number, if it gives one.
+        said.split_once(": ").filter(|(_, rest)| rest.contains(": ")).map_or(said, |(_, rest)| rest)
+    } else {
+        let is_last_words = |text: &&str| LAST_WORDS.iter().any(|start| text.starts_with(start));
+        let is_stage = matches!(speaker, "cc1" | "cc1plus" | "lto1" | "as" | "LLVM ERROR");
+        [line, if is_stage { said } else { "" }]
+            .into_iter()
+            .find(is_last_words)
+            .or(SIGNALS.contains(&line).then_some(line))?
     };
-    let flag = (!flag.is_empty()).then(|| flag.to_owned());
-    Some(Diagnostic { tool, severity, location, message: message.trim().to_owned(), flag, ..Diagnostic::default() })
+    Some(Diagnostic { message: message.to_owned(), ..Diagnostic::default() })
 }
 
 fn linker(line: &str) -> Option<Diagnostic> {
@@ -91,11 +127,14 @@ fn linker(line: &str) -> Option<Diagnostic> {
     let is_linkers = is_linker(first.rsplit('/').next()?)
         || first.contains(":(")
         || first.starts_with("(.")
+        || first.ends_with(".so")
         || location(first).is_some();
     let rests = line.match_indices(": ").take(3).map(|(at, _)| &line[at + 2..]);
     let message =
         rests.filter(|_| is_linkers).find(|rest| LINKER_ERRORS.iter().any(|start| rest.starts_with(start)))?;
-    Some(Diagnostic { tool: Tool::Linker, message: message.to_owned(), ..Diagnostic::default() })
+    let subject = line[..line.len() - message.len() - 2].rsplit(": ").next()?;
+    let details = if is_linker(subject.rsplit('/').next()?) { Vec::new() } else { vec![subject.to_owned()] };
+    Some(Diagnostic { tool: Tool::Linker, message: message.to_owned(), details, ..Diagnostic::default() })
 }
 
 fn is_linker(program: &str) -> bool {

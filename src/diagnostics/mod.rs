@@ -58,7 +58,10 @@ pub struct Diagnostic {
     pub flag: Option<String>,
     /// The quoted line of source, where the compiler shows one.
     pub source_line: Option<String>,
+    /// Where in `source_line` the compiler's `^` points. It may be past the end, or inside a character.
+    pub caret: Option<usize>,
     /// Further lines of the message, trimmed: nvcc's "argument types are: …", "detected during …".
+    /// For a linker, the object or library that it is about.
     pub details: Vec<String>,
     pub notes: Vec<Diagnostic>,
     /// The `#include` lines that lead to it, innermost first. nvcc's front end gives none.

@@ -45,6 +45,10 @@ pub struct Parser {
     context: Vec<Diagnostic>,
     /// gcc and clang print a header's include lines only with its first diagnostic.
     last_chain: (String, Vec<Location>),
+    /// The last line, if only the next can tell what it is: a quoted line of source has a caret under it.
+    undecided: String,
+    /// No line has come since the latest message, so `-fmessage-length` may still add to it.
+    is_in_message: bool,
 }
 
 impl Parser {
@@ -53,6 +57,11 @@ impl Parser {
         let line = plain_text(line);
         let line = line.trim_end();
         let trimmed = line.trim_start();
+        if trimmed.starts_with(['^', '~']) && trimmed.bytes().all(|byte| b"^~ ".contains(&byte)) {
+            self.quote_undecided(line.find('^'));
+            return None;
+        }
+        self.settle();
         if let Some(place) = line.strip_prefix("In file included from ").or(trimmed.strip_prefix("from ")) {
             let location = headline::location(place.trim_end_matches([':', ',']));
             // gcc lists them innermost first, clang outermost first.
@@ -60,12 +69,14 @@ impl Parser {
             if let Some(location) = location.filter(|_| self.included_from.len() < MOST_ATTACHED) {
                 self.included_from.insert(at, location);
             }
-        } else if trimmed.len() < line.len() {
-            self.indented(trimmed);
+        } else if trimmed.len() < line.len() || is_wide_gutter(line) {
+            self.indented(line, trimmed);
         } else if let Some(diagnostic) = headline::read(line) {
             return self.begin(diagnostic);
         } else if let Some(context) = context(line) {
             push_bounded(&mut self.context, context);
+        } else if self.is_in_message {
+            self.undecided.push_str(line);
         }
         None
     }
@@ -76,10 +87,12 @@ impl Parser {
     }
 
     pub fn finish(&mut self) -> Option<Diagnostic> {
+        self.settle();
         self.current.take()
     }
 
     fn begin(&mut self, mut diagnostic: Diagnostic) -> Option<Diagnostic> {
+        self.is_in_message = true;
         diagnostic.context = std::mem::take(&mut self.context);
         if !self.included_from.is_empty() {
             self.last_chain = (diagnostic.file().to_owned(), std::mem::take(&mut self.included_from));
@@ -94,39 +107,80 @@ impl Parser {
         None
     }
 
-    fn indented(&mut self, text: &str) -> Option<()> {
+    /// The diagnostic or note that the lines now coming belong to.
+    fn latest(&mut self) -> Option<&mut Diagnostic> {
         let current = self.current.as_mut().filter(|_| self.context.is_empty())?;
-        // GCC 16 nests notes as bullets, each with its place on the next line.
-        if let Some(message) =
-            text.strip_prefix("• ").or(text.strip_prefix("* ").filter(|_| current.tool == Tool::Host))
-        {
-            let note = Diagnostic { severity: Severity::Note, message: message.to_owned(), ..Diagnostic::default() };
-            push_bounded(&mut current.notes, note);
+        if current.notes.is_empty() { Some(current) } else { current.notes.last_mut() }
+    }
+
+    fn quote_undecided(&mut self, caret: Option<usize>) -> Option<()> {
+        let line = std::mem::take(&mut self.undecided);
+        self.is_in_message = false;
+        let code = line.trim_start();
+        let latest = self.latest().filter(|latest| latest.source_line.is_none() && !code.is_empty())?;
+        latest.caret = caret.and_then(|caret| caret.checked_sub(line.len() - code.len()));
+        latest.source_line = Some(code.to_owned());
+        None
+    }
+
+    /// The undecided line was no quote: it continues the message, or is one of its details.
+    fn settle(&mut self) -> Option<()> {
+        if self.undecided.is_empty() {
             return None;
         }
-        let latest = if current.notes.is_empty() { current } else { current.notes.last_mut()? };
-        let gutter = text
-            .split_once('|')
-            .filter(|(number, _)| number.chars().all(|c| c.is_ascii_digit() || c == ' ' || c == '+'));
-        match gutter {
-            Some((number, code)) if number.starts_with(|c: char| c.is_ascii_digit()) => {
-                let is_own_line = latest.location.as_ref().is_some_and(|at| number.trim().parse() == Ok(at.line));
+        let (line, was_in_message) = (std::mem::take(&mut self.undecided), std::mem::take(&mut self.is_in_message));
+        let text = line.trim_start();
+        let indentation = line.len() - text.len();
+        let latest = self.latest().filter(|_| indentation > 0)?;
+        // gcc indents the rest of a wrapped message by three, clang by six.
+        let is_wrapped = was_in_message && latest.tool == Tool::Host && matches!(indentation, 3 | 6);
+        if is_wrapped && latest.message.len() < LONGEST_LINE as usize {
+            let is_in_quote = latest.message.ends_with(" '") || latest.message == "'" || latest.message.is_empty();
+            headline::add_to_message(latest, if is_in_quote { text } else { &line[indentation - 1..] });
+            self.is_in_message = true;
+        } else {
+            push_bounded(&mut latest.details, text.to_owned());
+        }
+        None
+    }
+
+    fn indented(&mut self, line: &str, text: &str) -> Option<()> {
+        let is_hosts = self.current.as_ref()?.tool == Tool::Host;
+        // GCC 16 nests notes as bullets, each with its place on the next line.
+        if let Some(message) =
+            text.strip_prefix("• ").or(text.strip_prefix("* ").filter(|_| is_hosts && !self.is_in_message))
+        {
+            let note = Diagnostic { severity: Severity::Note, message: message.to_owned(), ..Diagnostic::default() };
+            self.is_in_message = false;
+            push_bounded(&mut self.current.as_mut()?.notes, note);
+            return None;
+        }
+        let is_gutter =
+            |(number, _): &(&str, &str)| number.bytes().all(|byte| byte.is_ascii_digit() || b" +".contains(&byte));
+        let gutter = text.split_once('|').filter(is_gutter).filter(|_| is_hosts);
+        self.is_in_message &= gutter.is_none();
+        let latest = self.latest()?;
+        match gutter.map(|(number, code)| (number.trim(), code.strip_prefix(' ').unwrap_or(code))) {
+            Some(("", marks)) if latest.source_line.is_some() => latest.caret = latest.caret.or(marks.find('^')),
+            Some((number, code)) => {
+                let is_own_line = latest.location.as_ref().is_some_and(|at| number.parse() == Ok(at.line));
                 if is_own_line && latest.source_line.is_none() {
-                    latest.source_line = Some(code.strip_prefix(' ').unwrap_or(code).to_owned());
+                    latest.source_line = Some(code.to_owned());
                 }
-            }
-            Some(_) => {}
-            // nvcc's source line is known only by the caret under it.
-            None if text.chars().all(|c| matches!(c, '^' | '~' | ' ')) => {
-                latest.source_line = latest.source_line.take().or_else(|| latest.details.pop());
             }
             None => match text.strip_suffix(':').and_then(headline::location).filter(|_| latest.location.is_none()) {
                 Some(location) => latest.location = Some(location),
-                None => push_bounded(&mut latest.details, text.to_owned()),
+                None => self.undecided.push_str(line),
             },
         }
         None
     }
+}
+
+/// From line 10000 on, the number fills the margin.
+fn is_wide_gutter(line: &str) -> bool {
+    line.starts_with(|c: char| c.is_ascii_digit())
+        && line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(" | ")
 }
 
 /// `a.cpp: In instantiation of …:` or `a.cpp:4:2:   required from here`.
@@ -153,4 +207,58 @@ fn plain_text(line: &[u8]) -> std::borrow::Cow<'_, str> {
     }
     let uncoloured = if line.contains(&0x1b) { strip_ansi_escapes::strip(line) } else { line.to_vec() };
     String::from_utf8_lossy(&uncoloured).replace(['‘', '’'], "'").into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn only(stderr: &str) -> Diagnostic {
+        let [diagnostic] = parse(stderr.as_bytes()).try_into().unwrap();
+        diagnostic
+    }
+
+    #[test]
+    fn the_caret_points_into_the_quoted_line() {
+        let quotes = [
+            "a.cc:2:9: error: x\n    2 |   f(a, b);\n      |   ~~~~~^\n",
+            "a.cc:12345:9: error: x\n12345 |   f(a, b);\n      |        ^\n",
+            "a.cc:2:9: error: x\nf(a, b);\n~~~~ ^\n",
+            "a.cc:2:9: error: x\n   f(a, b);\n        ^\n",
+            "a.cu(2): error: x\n            types are: (int)\n    f(a, b);\n         ^\n",
+        ];
+        for stderr in quotes {
+            let error = only(stderr);
+            assert_eq!(
+                (&*error.message, &error.source_line.unwrap()[error.caret.unwrap()..]),
+                ("x", "b);"),
+                "{stderr}"
+            );
+        }
+    }
+
+    #[test]
+    fn wrapped_messages_are_joined() {
+        let gcc = only("a.cc:8:2: error: no call to '\n   f(int, \n   char)' \n   [-Wtemplate-body]\n    8 | f();\n");
+        assert_eq!((&*gcc.message, gcc.flag.as_deref()), ("no call to 'f(int, char)'", Some("-Wtemplate-body")));
+        assert_eq!(only("a.cc:8:2: error: no call to\n      'f'\nf();\n^\n").message, "no call to 'f'");
+    }
+
+    #[test]
+    fn a_stage_that_dies_without_the_word_error_is_heard() {
+        assert_eq!(only("sh: 1: cicc: not found\n").message, "cicc: not found");
+        assert_eq!(only("Killed\n").message, "Killed");
+        assert!(only("\ncc1plus: out of memory allocating 9 bytes\n").message.starts_with("out of memory"));
+    }
+
+    #[test]
+    fn a_linker_names_its_object() {
+        let error = only("/usr/bin/ld: k.cu.o: relocation R_X86_64_32 against `.bss' can not be used\n");
+        assert_eq!((error.tool, error.details), (Tool::Linker, vec!["k.cu.o".to_owned()]));
+    }
+
+    #[test]
+    fn an_error_quoted_in_a_source_line_is_no_error() {
+        assert_eq!(only("a.c:1:1: error: x\nputs(\"a.c:1:1: error: y\")\n^\n").message, "x");
+    }
 }
