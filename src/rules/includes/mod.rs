@@ -1,5 +1,27 @@
-//! Includes that another header no longer brings in.
+//! Includes that another header no longer brings in. docs/lost-includes.md describes the whole.
+//!
+//! ```text
+//! error -> symptoms -> meaning -> own_names -> Need -> placement -> wrapper
+//!          (excerpt)   (names, cuda_libraries)         (configuration)
+//! ```
+
+mod configuration;
+pub mod cuda_libraries;
+mod diagnosis;
+mod excerpt;
+mod meaning;
+mod missing_include;
+mod names;
+mod need;
+mod own_names;
+mod placement;
+pub mod source;
+mod symptoms;
+
+pub use configuration::is_configuration_macro;
+pub use names::c_spelling;
+pub use need::is_plain_path;
 
 use super::Rule;
 
-pub static RULES: &[&Rule] = &[];
+pub static RULES: &[&Rule] = &[&missing_include::RULE];

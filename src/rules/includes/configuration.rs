@@ -1,0 +1,82 @@
+//! Macros that configure a library, and so must be in force when its first header is read.
+
+use super::names;
+use super::source::search::is_cccl;
+use super::source::unit::{Step, Unit};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Library {
+    C,
+    Cxx,
+    Cccl,
+}
+
+impl Library {
+    /// The highest library that `header` is sure to read; each reads those below it.
+    fn read_by(header: &str) -> Option<Self> {
+        match header {
+            "float.h" | "stdalign.h" | "stdarg.h" | "stdatomic.h" | "stdbool.h" | "stddef.h" => None,
+            _ if is_cccl(header) => Some(Self::Cccl),
+            _ if names::is_cxx_header(header) || header == "cuda_runtime.h" => Some(Self::Cxx),
+            _ => names::is_header(header).then_some(Self::C),
+        }
+    }
+
+    fn configured_by(name: &str) -> Option<Self> {
+        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+        let is_feature_test = name.starts_with('_') && (name.ends_with("_SOURCE") || name.ends_with("_BITS"));
+        if is_feature_test || starts(&["__STDC_WANT_", "_XOPEN_", "_REENTRANT", "_THREAD_SAFE"]) {
+            Some(Self::C)
+        } else if starts(&["_GLIBCXX_", "_LIBCPP_"]) {
+            Some(Self::Cxx)
+        } else {
+            starts(&["THRUST_", "CUB_", "CCCL_", "_CCCL_", "LIBCUDACXX_", "_LIBCUDACXX_", "_CG_", "__CUDA_NO_"])
+                .then_some(Self::Cccl)
+        }
+    }
+}
+
+pub fn is_configuration_macro(name: &str) -> bool {
+    name == "NDEBUG" || Library::configured_by(name).is_some()
+}
+
+/// A macro to set, or with no body to unset, while a header is added.
+pub type Setting = (String, Option<String>);
+
+/// What the unit sets only after step `added`, but `header`, first needed at step `needed`, must see.
+/// `None` if that depends on an `#if` that we cannot decide.
+pub fn pending(unit: &Unit, header: &str, added: usize, needed: usize) -> Option<Vec<Setting>> {
+    let reads = Library::read_by(header).or(Some(Library::Cxx).filter(|_| !header.contains('.')));
+    let first_read = |library| {
+        let mut readers = unit
+            .includes()
+            .filter(|(_, include)| include.is_certain && Library::read_by(&include.header) >= Some(library));
+        readers.next().map_or(unit.steps.len(), |(at, _)| at)
+    };
+    let mut settings = Vec::new();
+    for (at, step) in unit.steps.iter().enumerate().skip(added) {
+        let Step::Macro { name, body, is_certain } = step else { continue };
+        let matters = match Library::configured_by(name) {
+            Some(library) => Some(library) <= reads && at < first_read(library),
+            None => name == "NDEBUG" && at < needed && (header.contains("assert") || reads == Some(Library::Cccl)),
+        };
+        if matters {
+            let is_plain =
+                body.iter().flat_map(|body| body.bytes()).all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            (*is_certain && is_plain).then(|| settings.push((name.clone(), body.clone())))?;
+        }
+    }
+    Some(settings)
+}
+
+/// The project's macros before step `added` that would break a C++ header, such as `min` and `max`.
+pub fn in_the_way(unit: &Unit, added: usize) -> impl Iterator<Item = Setting> {
+    unit.steps[..added].iter().filter_map(|step| match step {
+        Step::Macro { name, .. }
+            if names::entries(name).is_empty() && !names::entries(&format!("std::{name}")).is_empty() =>
+        {
+            Some((name.clone(), None))
+        }
+        _ => None,
+    })
+}

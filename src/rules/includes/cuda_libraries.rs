@@ -1,0 +1,143 @@
+//! Which header of the installed Thrust, CUB, libcu++ or cooperative groups declares a name.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use walkdir::WalkDir;
+
+use super::names;
+use super::source::outline::Form;
+use super::source::tokens::included;
+use super::source::unit::{Unit, read_text};
+
+/// Each library's namespace and a header that marks its include folder. The namespace is also its folder.
+const LIBRARIES: [(&str, &str); 5] = [
+    ("thrust", "thrust/version.h"),
+    ("cub", "cub/cub.cuh"),
+    ("cuda::std", "cuda/std/version"),
+    ("cuda", "cuda/std/version"),
+    ("cooperative_groups", "cooperative_groups.h"),
+];
+/// How many includes may lie between a public header and the file that declares the name.
+const FARTHEST: usize = 4;
+
+pub fn is_theirs(name: &str) -> bool {
+    LIBRARIES.iter().any(|(namespace, _)| name.split("::").next() == Some(namespace))
+}
+
+/// The header that a common name has had in every release.
+pub fn usual_header_of(name: &str) -> Option<String> {
+    let lines = include_str!("../../../data/cuda-library-names.txt").lines().filter(|line| !line.starts_with('#'));
+    let mut headers = lines.filter_map(|line| line.split_once(": "));
+    headers.find(|(_, names)| names.split(' ').any(|listed| listed == name)).map(|(header, _)| header.to_owned())
+}
+
+/// The public header for a full name such as `thrust::sort`, in the first copy of its library in `folders`.
+pub fn header_of(name: &str, folders: &[PathBuf]) -> Option<String> {
+    /// One name gives many errors.
+    static FOUND: Mutex<BTreeMap<(String, Vec<PathBuf>), Option<String>>> = Mutex::new(BTreeMap::new());
+    FOUND.lock().ok()?.entry((name.to_owned(), folders.to_vec())).or_insert_with(|| search(name, folders)).clone()
+}
+
+fn search(name: &str, folders: &[PathBuf]) -> Option<String> {
+    let library = |(namespace, marker): (&'static str, _)| {
+        Some((namespace, marker, name.strip_prefix(namespace)?.strip_prefix("::")?))
+    };
+    if name == "cooperative_groups" {
+        return Some("cooperative_groups.h".to_owned());
+    }
+    let (namespace, marker, inner) = LIBRARIES.into_iter().find_map(library)?;
+    let root = folders.iter().find(|folder| folder.join(marker).is_file())?;
+    let folder = namespace.replace("::", "/");
+    let files = read_library(root, &folder);
+    let mut path: Vec<_> = inner.split("::").collect();
+    let word = path.pop()?;
+
+    // libcu++ opens its namespaces with macros, so only the folder tells cuda from cuda::std.
+    let is_in_namespace =
+        |file: &&File| namespace != "cuda" || !file.name.starts_with("cuda/std/") || file.name.contains("/__cuda/");
+    let declaring =
+        files.iter().filter(is_in_namespace).filter_map(|file| Some((file.declares(namespace, &path, word)?, file)));
+    let (_, declaring) = declaring.min_by_key(|(form, file)| {
+        (*form == Form::Forward, !file.is_public(), !file.is_named(word), *form, file.name.len())
+    })?;
+
+    let standard = names::entries(&format!("std::{inner}")).first().and_then(|entry| entry.header(false));
+    let topics: Vec<_> =
+        standard.into_iter().chain([word]).chain(declaring.name.rsplit('/').take(2).map(stem)).collect();
+    let closeness = |(distance, file): &(usize, &File)| {
+        let topic = topics.iter().position(|topic| file.is_named(topic)).unwrap_or(topics.len());
+        (*distance > 0, topic, *distance, file.name.len())
+    };
+    let public = includers(declaring, &files).into_iter().filter(|(_, file)| file.is_public());
+    public.min_by_key(closeness).map(|(_, file)| file.name.clone())
+}
+
+struct File {
+    /// As it is included.
+    name: String,
+    text: String,
+}
+
+impl File {
+    fn is_public(&self) -> bool {
+        let is_private = |part: &str| part.starts_with("__") || part.starts_with("detail") || part.ends_with(".inl");
+        !self.name.split('/').any(is_private)
+    }
+
+    fn is_named(&self, topic: &str) -> bool {
+        self.name.rsplit('/').next().map(stem) == Some(topic)
+    }
+
+    fn declares(&self, namespace: &str, path: &[&str], word: &str) -> Option<Form> {
+        let is_edge = |text: Option<char>| text.is_none_or(|c| !c.is_alphanumeric() && c != '_');
+        let mut found = memchr::memmem::find_iter(self.text.as_bytes(), word);
+        found.find(|at| {
+            is_edge(self.text[..*at].chars().next_back()) && is_edge(self.text[at + word.len()..].chars().next())
+        })?;
+        let unit = Unit::alone(&self.text);
+        let matching = unit.outline.declarations.iter().filter(|declaration| {
+            let inside = &declaration.namespaces[..];
+            let inside = inside.strip_prefix(&[namespace.to_owned()]).unwrap_or(inside);
+            declaration.name == word && declaration.class.is_none() && inside == path
+        });
+        matching.map(|declaration| declaration.form).min()
+    }
+
+    /// The ends of the paths that it includes; some are written relative to itself.
+    fn included(&self) -> impl Iterator<Item = &str> {
+        let operands =
+            self.text.lines().filter_map(|line| line.strip_prefix('#')?.trim_start().strip_prefix("include"));
+        operands.filter_map(included).map(|(header, _)| header.trim_start_matches("../"))
+    }
+}
+
+fn stem(file_name: &str) -> &str {
+    file_name.split('.').next().unwrap_or(file_name).trim_matches('_')
+}
+
+fn read_library(root: &Path, folder: &str) -> Vec<File> {
+    let paths =
+        WalkDir::new(root.join(folder)).sort_by_file_name().into_iter().flatten().map(walkdir::DirEntry::into_path);
+    let read = |path: PathBuf| {
+        Some(File { name: path.strip_prefix(root).ok()?.to_str()?.to_owned(), text: read_text(&path)? })
+    };
+    paths.chain([root.join(format!("{folder}.h"))]).filter_map(read).collect()
+}
+
+/// `start`, and if it is private the files that lead to it, each with the number of includes between them.
+fn includers<'a>(start: &'a File, files: &'a [File]) -> Vec<(usize, &'a File)> {
+    let mut reached = vec![(0, start)];
+    let mut others: Vec<(&File, Vec<_>)> =
+        files.iter().filter(|_| !start.is_public()).map(|file| (file, file.included().collect())).collect();
+    for distance in 1..=FARTHEST {
+        let tails = |name: &'a str| {
+            name.match_indices('/').map(move |(at, _)| &name[at + 1..]).filter(|tail| tail.contains('/')).chain([name])
+        };
+        let wanted: HashSet<_> = reached.iter().flat_map(|(_, file)| tails(&file.name)).collect();
+        let found = others.extract_if(.., |(_, headers)| headers.iter().any(|header| wanted.contains(header)));
+        reached.extend(found.map(|(file, _)| (distance, file)));
+    }
+    reached
+}

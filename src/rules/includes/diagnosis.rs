@@ -1,0 +1,80 @@
+//! From one error to the headers that it shows to be lost.
+
+use std::path::Path;
+
+use super::excerpt::{Excerpt, Written};
+use super::meaning::{Context, Meaning};
+use super::need::Need;
+use super::source::unit::{Include, Unit, read_text};
+use super::{names, own_names, symptoms};
+use crate::diagnostics::Diagnostic;
+use crate::rules::{Failure, SourceFix};
+
+pub struct Loss {
+    pub need: Need,
+    pub fix: SourceFix,
+}
+
+pub fn losses(error: &Diagnostic, failure: &Failure) -> Option<Vec<Loss>> {
+    let location = error.location.as_ref()?;
+    // The standard library lacks none of its own headers: something hides them, or the toolchain is at odds.
+    let is_in_standard_library = ["/include/c++/", "/bits/"].iter().any(|folder| location.file.contains(folder));
+    if is_in_standard_library && !symptoms::is_about_incomplete_type(error) {
+        return None;
+    }
+    let bytes = failure.read(&location.file);
+    let file = bytes.as_deref().map(String::from_utf8_lossy);
+    let excerpt = Excerpt::of(error, file.as_deref());
+    let tokens = excerpt.tokens();
+    let suspects = Some(symptoms::suspects(error, &excerpt.names(&tokens))).filter(|suspects| !suspects.is_empty())?;
+
+    let units = match failure.toolchain() {
+        Some(toolchain) => Unit::all(toolchain)?,
+        None => [].into(),
+    };
+    let is_in = |unit: &&Unit| unit.has_read(Path::new(&location.file));
+    let is_from = |unit: &&Unit| error.included_from.last().is_none_or(|source| unit.has_read(Path::new(&source.file)));
+    let unit = units.iter().filter(is_from).find(is_in).or(units.iter().find(is_from)).or(units.first());
+    let context = Context { error, failure, unit };
+
+    let loss = |written: &Written| {
+        let Meaning { name, header } = context.meaning(written)?;
+        let mut need = Need { header, name, user: None };
+        let (mut file_name, mut line) = (location.file.clone(), location.line);
+        if let Some(unit) = unit {
+            if is_in_standard_library {
+                (file_name, line) = first_mention(&need, unit)?;
+            } else if !is_in(&unit) {
+                need.user = entry_to_library(error, unit);
+            }
+            let is_unmet = |unit: &Unit| !need.is_met_in(unit);
+            if own_names::is_projects(&written.path, &need.header, error, file.as_deref(), unit)
+                || !units.iter().any(is_unmet)
+            {
+                return None;
+            }
+        }
+        Some(Loss { fix: SourceFix::Include { file: file_name, line, header: need.header.clone() }, need })
+    };
+    Some(suspects.iter().filter_map(loss).collect())
+}
+
+fn first_mention(need: &Need, unit: &Unit) -> Option<(String, u32)> {
+    let (file, offset) = &unit.mentions.get(need.name.rsplit("::").next()?)?.place;
+    let line = read_text(file)?.get(..*offset)?.matches('\n').count() + 1;
+    Some((file.display().to_string(), line.try_into().ok()?))
+}
+
+/// The library header, of those the project includes, through which the error's file was reached.
+/// nvcc does not say, so it is taken to be the first that could be.
+fn entry_to_library(error: &Diagnostic, unit: &Unit) -> Option<String> {
+    let files: Vec<_> = error.included_from.iter().chain(&error.location).map(|place| Path::new(&place.file)).collect();
+    let foreign = || {
+        unit.includes()
+            .map(|(_, include)| include)
+            .filter(|include| !names::is_header(&include.header) && include.has_room)
+    };
+    let is_on_the_way = |include: &&Include| files.iter().any(|file| file.ends_with(&include.header));
+    let known = foreign().find(is_on_the_way).filter(|_| !error.included_from.is_empty());
+    known.or_else(|| foreign().next()).map(|include| include.header.clone())
+}

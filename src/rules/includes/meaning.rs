@@ -1,0 +1,154 @@
+//! Which library name a written name stands for, if any.
+
+use super::cuda_libraries;
+use super::excerpt::Written;
+use super::names::{self, Entry, Kind};
+use super::source::unit::Unit;
+use crate::diagnostics::Diagnostic;
+use crate::rules::Failure;
+
+/// A name in full and its header.
+pub struct Meaning {
+    pub name: String,
+    pub header: String,
+}
+
+/// What is known of the place where the name stands. A log gives no unit.
+pub struct Context<'a> {
+    pub error: &'a Diagnostic,
+    pub failure: &'a Failure<'a>,
+    pub unit: Option<&'a Unit>,
+}
+
+impl Context<'_> {
+    pub fn meaning(&self, written: &Written) -> Option<Meaning> {
+        self.readings(written).into_iter().find_map(|(prefix, path)| {
+            let parts: Vec<_> = path.split("::").collect();
+            // `std::chrono::steady_clock::now` is declared with its class.
+            (written.found_parts + 1..=parts.len()).rev().find_map(|length| {
+                let name = format!("{prefix}{}", parts[..length].join("::"));
+                let header = self.header(&name, written, length < parts.len())?;
+                Some(Meaning { name, header })
+            })
+        })
+    }
+
+    /// Each namespace that the path may start from, with the path, likeliest first.
+    fn readings(&self, written: &Written) -> Vec<(String, String)> {
+        let path = written.path.trim_start_matches("::");
+        let (first, rest) = path.split_at(path.find("::").unwrap_or(path.len()));
+        if let Some(target) =
+            self.unit.and_then(|unit| unit.outline.namespace_aliases.get(first)).filter(|_| !rest.is_empty())
+        {
+            return vec![(String::new(), format!("{target}{rest}"))];
+        }
+        let mut spaces = self.unit.map(|unit| unit.outline.used_namespaces.clone()).unwrap_or_default();
+        let gcc_sees_std = self
+            .error
+            .notes
+            .iter()
+            .any(|note| note.message.starts_with(&format!("'std::{first}' is defined in header")));
+        let specialises =
+            self.unit.is_some_and(|unit| unit.outline.declarations.iter().any(|declaration| declaration.name == "std"));
+        if gcc_sees_std || specialises && written.previous() == "struct" || takes_iterators(written) {
+            spaces.push("std".to_owned());
+        }
+        let below_std: Vec<_> =
+            spaces.iter().filter(|space| !space.starts_with("std")).map(|space| format!("std::{space}")).collect();
+        let mut prefixes: Vec<_> = spaces.iter().chain(&below_std).map(|space| format!("{space}::")).collect();
+        // Thrust and std share many names; with both in use, either could be meant.
+        prefixes.sort_by_key(|prefix| !prefix.starts_with("std::"));
+        prefixes.insert(
+            if is_called_as_in_c(written) { 0 } else { prefixes.partition_point(|prefix| prefix.starts_with("std::")) },
+            String::new(),
+        );
+        prefixes.into_iter().map(|prefix| (prefix, path.to_owned())).collect()
+    }
+
+    fn header(&self, name: &str, written: &Written, has_member: bool) -> Option<String> {
+        if cuda_libraries::is_theirs(name) {
+            let Some(toolchain) = self.failure.toolchain() else { return cuda_libraries::usual_header_of(name) };
+            let folders = if toolchain.command.is_nvcc() { toolchain.named_folders() } else { toolchain.search_path() };
+            let own = toolchain.toolkit().filter(|_| toolchain.command.compiles_cuda()).map(|toolkit| toolkit.include);
+            return cuda_libraries::header_of(
+                name,
+                &folders.into_iter().map(|folder| folder.path).chain(own).collect::<Vec<_>>(),
+            );
+        }
+        let is_c = self.unit.map_or_else(|| self.log_shows_c(), |unit| unit.is_c);
+        let fitting = names::entries(name).iter().filter(|entry| match has_member {
+            true => !matches!(entry.kind, Kind::Function | Kind::Constant | Kind::Macro | Kind::Object),
+            false => is_used_as(written, entry, is_c),
+        });
+        let headers: Vec<_> = fitting
+            .filter(|entry| is_c || self.has_standard(entry.since))
+            .filter_map(|entry| entry.header(is_c))
+            .collect();
+        // `std::remove` and `std::move` are algorithms when they take a range.
+        let is_algorithm = |header: &&&str| (**header == "algorithm") == (written.arguments().len() > 2);
+        headers.iter().find(is_algorithm).or(headers.first()).map(|header| (*header).to_owned())
+    }
+
+    fn log_shows_c(&self) -> bool {
+        let outermost = self.error.included_from.last().map_or(self.error.file(), |place| &place.file);
+        outermost.ends_with(".c")
+    }
+
+    /// Whether the compile is at least the C++ of `year`. No header brings a name from a later one.
+    fn has_standard(&self, year: u32) -> bool {
+        let command = self.failure.command;
+        let host = command.host();
+        let asked = command.text("-std").or(host.text("-std")).and_then(|flag| Some(flag.split_once("++")?.1));
+        let in_force = match asked {
+            _ if self.error.notes.iter().any(|note| note.message.contains("is only available from C++")) => 0,
+            Some("98" | "03") => 2003,
+            Some("0x") => 2011,
+            Some("1y") => 2014,
+            Some("1z") => 2017,
+            Some("2a") => 2020,
+            Some(digits) => 2000 + digits.parse().unwrap_or(23),
+            None if year <= 2017 => year,
+            None => self.failure.host().and_then(|host| host.default_cplusplus).map_or(2017, |date| date / 100),
+        };
+        year <= in_force
+    }
+}
+
+/// `sort(v.begin(), v.end())` reaches std through its arguments.
+fn takes_iterators(written: &Written) -> bool {
+    let arguments = written.arguments();
+    arguments.len() > 1 && arguments[0].iter().any(|token| matches!(token.text, "begin" | "cbegin" | "rbegin"))
+}
+
+/// POSIX and std each have a `bind` and a `getline`.
+fn is_called_as_in_c(written: &Written) -> bool {
+    match (written.path.trim_start_matches("::"), &written.arguments()[..]) {
+        ("bind", [_, address, _]) => address.iter().any(|token| token.text.contains("addr")),
+        ("getline", [_, [size, ..], _]) => size.text == "&",
+        _ => false,
+    }
+}
+
+/// An undeclared variable named `time` or `left` would compile as a function's address: that is no lost include.
+fn is_used_as(written: &Written, entry: &Entry, is_c: bool) -> bool {
+    let (previous, next) = (written.previous(), written.next());
+    if next.is_empty() || written.path.trim_start_matches("::").contains("::") {
+        return true;
+    }
+    let header = entry.header(false).unwrap_or_default();
+    match entry.kind {
+        Kind::Function if next == "(" || next == "<" || written.path.starts_with("::") => previous != "struct",
+        Kind::Function => {
+            header == "cctype" || matches!(written.path.as_str(), "free" | "fclose" | "pclose" | "malloc" | "strcmp")
+        }
+        Kind::Macro => next == "(",
+        Kind::Struct => {
+            previous == "struct" || !is_c && written.after[0].is_word() || !is_c && matches!(next, "*" | "&")
+        }
+        Kind::Type => written.path.ends_with("_t") || !matches!(next, "." | "->" | "=" | "[" | "+" | "-"),
+        Kind::Template => next == "<" || written.after[0].is_word(),
+        Kind::Object if matches!(header, "ios" | "istream" | "ostream") => matches!(previous, "<" | ">"),
+        Kind::Namespace => matches!(previous, "namespace" | "="),
+        Kind::Object | Kind::Constant => true,
+    }
+}

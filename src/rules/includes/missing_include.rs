@@ -1,0 +1,94 @@
+use std::ffi::OsString;
+
+use super::diagnosis::{Loss, losses};
+use super::need::Need;
+use super::placement::{Spot, place};
+use super::source::unit::Unit;
+use crate::diagnostics::Diagnostic;
+use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule, SourceFix, add_new};
+
+/// What `-include` names, for a file that includes no library header ahead of the use.
+const FORCED: &str = "cudashim-missing-include.h";
+const MOST_NAMES_SHOWN: usize = 3;
+
+pub static RULE: Rule = Rule {
+    id: "missing-include",
+    docs: Docs {
+        summary: "A file uses a name without its header, which another header used to bring in",
+        symptom: "error: identifier \"FLT_MAX\" is undefined",
+        cause: "Each release of libstdc++, glibc, Thrust and CUB drops includes that it no longer needs itself.",
+        versions: "Any. GCC 13 and 15 dropped `<cstdint>`, GCC 14 `<algorithm>`, and CUB `<cfloat>` in CUDA 12.5.",
+        action: "Adds the header behind a library header that the file includes ahead of the use. It knows the C and C++ \
+                 libraries and POSIX, and looks up Thrust, CUB, libcu++ and cooperative groups in the toolkit.",
+        safety: "The header is read under the file's own configuration macros, as if the line were written in. \
+                 A name that the project declares itself is left alone.",
+        upstream: "Add the `#include` to the file that uses the name; `cudashim report --patch` prints the diff.",
+    },
+    recognise,
+    repair: Some(Repair::by_default(Reach::Source, apply)),
+};
+
+fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    let losses = losses(error, failure)?;
+    let Loss { need: Need { header, name, .. }, fix } = losses.first()?;
+    let file = fix.file();
+    let finding = Finding::new(
+        format!("{file} uses {name} without including <{header}>, and no other header brings it in"),
+        format!("add #include <{header}> to {file}"),
+    );
+    let source_fixes: Vec<SourceFix> = losses.iter().map(|loss| loss.fix.clone()).collect();
+    Some(
+        Finding { source_fixes, ..finding }
+            .about(header)
+            .repairable_with(losses.iter().map(|loss| loss.need.to_string())),
+    )
+}
+
+fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {
+    let units = Unit::all(draft.toolchain())?;
+    let (mut met, mut additions) = (Vec::new(), Vec::new());
+    for need in subjects.iter().filter_map(|subject| Need::parse(subject)) {
+        if let Some(placed) = place(&need, &units).filter(|placed| !placed.is_empty()) {
+            add_new(&mut additions, placed);
+            met.push(need);
+        }
+    }
+    let mut forced = String::new();
+    for addition in &additions {
+        match &addition.spot {
+            Spot::After { anchor, .. } => draft.headers.wrap(anchor, "", &addition.text()),
+            Spot::Start => forced += &addition.text(),
+        }
+    }
+    if !forced.is_empty() {
+        draft.headers.add(FORCED, &format!("#pragma GCC system_header\n{forced}"));
+        force(draft, &units);
+    }
+    summary(&met)
+}
+
+/// A precompiled header works only if nothing is read before it.
+fn force(draft: &mut Draft, units: &[Unit]) {
+    let [Unit { precompiled: Some(precompiled), .. }] = units else {
+        return draft.command.prepend(["-include", FORCED]);
+    };
+    let headers = precompiled.in_source.iter().map(OsString::from).chain([FORCED.into()]);
+    draft.command.append(headers.flat_map(|header| ["-include".into(), header]));
+}
+
+/// "added <cfloat> for FLT_MAX, DBL_MAX; <array> for std::array"
+fn summary(needs: &[Need]) -> Option<String> {
+    let mut headers = Vec::new();
+    add_new(&mut headers, needs.iter().map(|need| &need.header));
+    let describe = |header: &&String| {
+        let mut names = Vec::new();
+        add_new(&mut names, needs.iter().filter(|need| need.header == **header).map(|need| need.name.as_str()));
+        let more = names.drain(MOST_NAMES_SHOWN.min(names.len())..).count();
+        format!(
+            "<{header}> for {}{}",
+            names.join(", "),
+            if more == 0 { String::new() } else { format!(" and {more} more") }
+        )
+    };
+    (!needs.is_empty()).then(|| format!("added {}", headers.iter().map(describe).collect::<Vec<_>>().join("; ")))
+}

@@ -1,0 +1,43 @@
+//! Whose header an `#include` names: the project's, which is read, or a library's, which can be wrapped.
+
+use std::path::{Path, PathBuf};
+
+use crate::toolchain::Toolchain;
+
+/// The folders of CUDA's C++ libraries. A project's own copy of them is still a library.
+const CCCL: [&str; 4] = ["thrust/", "cub/", "cuda/std/", "cooperative_groups"];
+
+pub fn is_cccl(header: &str) -> bool {
+    CCCL.iter().any(|folder| header.starts_with(folder)) || header.starts_with("cuda/") && !header.contains('.')
+}
+
+#[derive(Default)]
+pub struct Search {
+    quoted: Vec<PathBuf>,
+    /// Each folder, and whether it is the project's.
+    folders: Vec<(PathBuf, bool)>,
+}
+
+impl Search {
+    pub fn of(toolchain: Toolchain) -> Self {
+        let holds_library = |folder: &Path| {
+            folder.join("cuda_runtime_api.h").is_file()
+                || folder.join("stdio.h").is_file() && folder.join("features.h").is_file()
+        };
+        let folders = toolchain.named_folders().into_iter().map(|folder| {
+            let is_own = !folder.is_system && !holds_library(&folder.path);
+            (folder.path, is_own)
+        });
+        let quoted = toolchain.command.host().values("-iquote").into_iter().map(PathBuf::from).collect();
+        Self { quoted, folders: folders.collect() }
+    }
+
+    /// The project's file that `header` names. `beside` is the includer's folder, for a quoted include.
+    pub fn own_header(&self, header: &str, beside: Option<&Path>) -> Option<PathBuf> {
+        let near = beside.into_iter().chain(self.quoted.iter().map(PathBuf::as_path).filter(|_| beside.is_some()));
+        let far = self.folders.iter().map(|(folder, is_own)| (folder.as_path(), *is_own && !is_cccl(header)));
+        let mut paths =
+            near.map(|folder| (folder, true)).chain(far).map(|(folder, is_own)| (folder.join(header), is_own));
+        paths.find(|(path, _)| path.is_file()).filter(|(_, is_own)| *is_own).map(|(path, _)| path)
+    }
+}
