@@ -21,12 +21,16 @@ pub mod compile;
 pub mod diagnostics;
 /// From the name we were called by to the work to do.
 mod entry;
+/// Wrapping every compiler of a build.
+pub mod environment;
 /// The audit log.
 pub mod log;
 /// Repairs as a diff of the project.
 pub mod patch;
 /// Spawning, capture, signals and terminals.
 pub mod process;
+/// Sums and pins from the audit log.
+pub mod report;
 /// What is repaired or explained.
 pub mod rules;
 /// Every setting, read once.

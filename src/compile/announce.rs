@@ -136,7 +136,16 @@ fn records(conclusion: &Conclusion, command: &Command, settings: &Settings) -> V
             });
         }
     }
-    let hinted = |v: &Verdict| record(Outcome::Hinted, files[0], v.rule.id(), &v.finding.cause, &v.finding.fix);
+    let hinted = |verdict: &Verdict| {
+        let fix = [Some(verdict.finding.fix.clone()), alternative(verdict, settings)].into_iter().flatten();
+        record(
+            Outcome::Hinted,
+            files[0],
+            verdict.rule.id(),
+            &verdict.finding.cause,
+            &fix.collect::<Vec<_>>().join("; or "),
+        )
+    };
     records.extend(conclusion.hints.iter().map(hinted));
     records
 }

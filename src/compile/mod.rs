@@ -2,6 +2,7 @@
 
 mod announce;
 mod attempt;
+mod cache_key;
 mod chosen_toolkit;
 mod depfile;
 mod early_stop;
@@ -20,9 +21,11 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 pub use announce::SUMMARY_VARIABLE;
-pub use search::{Conclusion, search};
+pub use cache_key::fingerprint;
+use search::{Conclusion, search};
 
 use crate::command::{Command, Compiler};
+use crate::environment::real_paths;
 use crate::process::{Job, channel};
 use crate::settings::Settings;
 use crate::toolchain::locate;
@@ -42,6 +45,7 @@ pub fn run(compiler: Compiler, args: Vec<OsString>, settings: &Settings) -> Resu
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         let mut command = Command::read(compiler.clone(), args.iter().cloned())?;
         command.inputs().next()?;
+        real_paths::restore(&mut command);
         chosen_toolkit::put_first(&mut command, settings);
         Some(wrapped(&command, launcher.as_ref(), settings))
     }));
@@ -58,13 +62,18 @@ pub fn run(compiler: Compiler, args: Vec<OsString>, settings: &Settings) -> Resu
 }
 
 fn wrapped(command: &Command, launcher: Option<&Launcher>, settings: &Settings) -> Result<ExitCode> {
-    if settings.deny.is_all() || !can_run_twice(command) {
+    let is_for_cache = cache_key::is_asked_for(command);
+    if settings.deny.is_all() && !is_for_cache || !can_run_twice(command) {
         return Err(attempt::job_for(command, launcher, settings)?.exec());
     }
     if command.reads_stdin() {
         channel::keep_stdin().context("cannot read the source on stdin")?;
     }
-    announce::conclude(search(command, launcher, settings)?, command, settings)
+    let mut conclusion = search(command, launcher, settings)?;
+    if is_for_cache && conclusion.attempt.passed() {
+        cache_key::stamp(command, settings, &mut conclusion.attempt.output)?;
+    }
+    announce::conclude(conclusion, command, settings)
 }
 
 /// Under another cudashim, or as nvcc's host compiler: the outer program acts, or nobody does.

@@ -2,7 +2,7 @@
 
 use crate::command::Command;
 use crate::rules::{AnyRule, Draft, Finding, Rule, SourceFix, Verdict, add_new};
-use crate::settings::Settings;
+use crate::settings::{Pin, Settings};
 use crate::toolchain::Toolchain;
 
 #[derive(Clone)]
@@ -26,7 +26,8 @@ impl<'a> Plan<'a> {
     pub fn pinned(command: &Command, settings: &'a Settings) -> Self {
         let mut plan = Self::default();
         let files = if settings.pins.is_empty() { Vec::new() } else { command.subjects() };
-        for pin in settings.pins.iter().filter(|pin| files.iter().any(|file| pin.concerns(file))) {
+        let config_folder = || Pin::full_path(&settings.values.path("config").unwrap_or_default().join(".."));
+        for pin in settings.pins.iter().filter(|pin| files.iter().any(|file| pin.concerns(file, &config_folder()))) {
             if let Some(rule) = AnyRule::enabled(settings).find(|rule| rule.id() == pin.rule) {
                 plan.add(rule, &pin.subjects);
             }

@@ -15,8 +15,10 @@ pub struct Pin {
 }
 
 impl Pin {
-    pub fn concerns(&self, file: &Path) -> bool {
-        Self::full_path(file).ends_with(&self.file)
+    /// Where the config file lies at the top of the sources, `main.cpp` does not also pin `tools/main.cpp`.
+    pub fn concerns(&self, file: &Path, config_folder: &Path) -> bool {
+        let (file, exact) = (Self::full_path(file), config_folder.join(&self.file));
+        file.ends_with(&self.file) && (file == exact || !file.starts_with(config_folder) || !exact.exists())
     }
 
     /// Absolute, with `..` resolved as written.

@@ -63,11 +63,14 @@ pub fn in_private_folder<T>(settings: &Settings, work: impl Fn(&Path) -> Result<
     bail!("no folder for wrapper headers; set CUDASHIM_DIR to one of your own ({})", problems.join("; "))
 }
 
+/// Whether a path of ours may hold this byte: nvcc splits values at commas and hands them to `sh`.
+pub fn is_plain(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"/._-+@".contains(&byte)
+}
+
 /// Makes `root`, and checks that nobody else can put a header in it.
 fn claim(root: &Path) -> Result<PathBuf> {
-    // nvcc splits values at commas and hands them to `sh`.
-    let is_plain =
-        |path: &Path| path.as_os_str().as_bytes().iter().all(|b| b.is_ascii_alphanumeric() || b"/._-+@".contains(b));
+    let is_plain = |path: &Path| path.as_os_str().as_bytes().iter().copied().all(is_plain);
     ensure!(is_plain(root) || root.exists(), "nvcc cannot take a path with spaces or punctuation");
     make_folder(root)?;
     let (link, root) = (fs::symlink_metadata(root)?, root.canonicalize()?);

@@ -17,7 +17,7 @@ pub const CHAIN_VARIABLE: &str = "CUDASHIM_ACTIVE";
 const MOST_VISITS: usize = 3;
 
 #[derive(Debug)]
-pub struct NotFound(String);
+pub struct NotFound(pub String);
 
 impl std::fmt::Display for NotFound {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -44,12 +44,14 @@ pub fn compiler(wanted: &OsStr, settings: &Settings) -> Result<Compiler, NotFoun
         (nvcc, wanted)
     } else if is_explicit {
         (is_program(path).then(|| path.to_owned()).ok_or_else(|| missing(wanted, "is not a program", role))?, wanted)
+    } else if let Some(remembered) = is_path(wanted).then(|| remembered::compiler_beside(path)).flatten() {
+        (remembered, wanted)
     } else if role == Some(Role::Cuda) && (wrapper.is_some() || name == "nvcc") {
         (default_nvcc(wrapper.is_none(), settings)?, wanted)
     } else {
         let name = wrapper.map_or(name, |role| role.default_compiler().as_ref());
-        let neighbours = is_path(wanted).then(|| remembered::compiler_beside(path)).flatten();
-        (neighbours.map_or_else(|| tool(name, settings).map_err(|_| missing(name, NOT_ON_PATH, role)), Ok)?, name)
+        let is_remembered = name.to_str().is_some_and(|name| settings.programs.contains_key(name));
+        (tool(name, settings).map_err(|why| if is_remembered { why } else { missing(name, NOT_ON_PATH, role) })?, name)
     };
     Ok(identify(found, typed, role))
 }

@@ -101,7 +101,8 @@ impl Toolkit {
 pub fn named_roots(settings: &Settings) -> Vec<(&'static str, PathBuf)> {
     let variable = |name| Some((name, PathBuf::from(std::env::var_os(name).filter(|value| !value.is_empty())?)));
     let setting = settings.toolkit.clone().map(|root| ("CUDASHIM_TOOLKIT", root));
-    setting.into_iter().chain(variable("CUDA_HOME")).chain(variable("CUDA_PATH")).collect()
+    let roots = setting.into_iter().chain(variable("CUDA_HOME")).chain(variable("CUDA_PATH"));
+    roots.map(|(name, root)| (name, crate::environment::real_paths::real_root(&root).unwrap_or(root))).collect()
 }
 
 /// Where installers put a toolkit. Versioned folders come newest first.

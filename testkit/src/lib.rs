@@ -28,6 +28,17 @@ pub fn main(tests: impl IntoIterator<Item = Test>) -> std::process::ExitCode {
     libtest_mimic::run(&Arguments::from_args(), tests.into_iter().map(|test| test.0).collect()).exit_code()
 }
 
+/// Tests from functions and the toolchains each needs, named after the module they are in.
+#[macro_export]
+macro_rules! tests {
+    ($($body:ident: [$($needs:expr),*]),* $(,)?) => {
+        pub fn tests() -> Vec<$crate::Test> {
+            let module = module_path!().rsplit("::").next().unwrap();
+            vec![$($crate::test(format!("{module}/{}", stringify!($body)), &[$($needs),*], $body)),*]
+        }
+    };
+}
+
 /// Defines `main` from functions and the toolchains each needs: `suite! { builds: ["gcc-15"], … }`.
 #[macro_export]
 macro_rules! suite {

@@ -1,0 +1,18 @@
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::settings::Settings;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A name such as `nvcc` or `g++-14`, or a path
+    compiler: OsString,
+}
+
+pub fn run(options: Options) -> Result<ExitCode> {
+    let wrapper = crate::environment::wrapper(&options.compiler, &Settings::load()?)?;
+    super::print([wrapper.as_os_str().as_bytes(), b"\n"].concat())
+}

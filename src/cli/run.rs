@@ -1,0 +1,41 @@
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use crate::compile::SUMMARY_VARIABLE;
+use crate::process::Job;
+use crate::report::Report;
+use crate::settings::Settings;
+use crate::toolchain::locate::{self, NotFound};
+use crate::{environment, log};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The build command
+    #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true, value_name = "COMMAND")]
+    words: Vec<OsString>,
+}
+
+pub fn run(options: Options) -> Result<ExitCode> {
+    let variables = environment::variables(&Settings::load()?)?;
+    let name = PathBuf::from(&options.words[0]);
+    let on_path = std::env::split_paths(&variables["PATH"]).map(|folder| folder.join(&name));
+    let candidates = if name.components().count() > 1 { vec![name.clone()] } else { on_path.collect() };
+    let program = candidates.into_iter().find(|path| locate::is_program(path));
+    let program = program.ok_or_else(|| NotFound(format!("{}: no such program", name.display())))?;
+
+    let mut job = Job { program, words: options.words, environment: Vec::new() };
+    variables.into_iter().for_each(|(name, value)| job.set(name, value));
+    // A build must not fail for want of a summary.
+    let summary = tempfile::Builder::new().prefix("cudashim-summary").tempfile().ok();
+    summary.iter().for_each(|file| job.set(SUMMARY_VARIABLE, file.path()));
+    let status = job.run().with_context(|| format!("cannot run {}", name.display()))?;
+
+    let mut report = Report::default();
+    if summary.is_some_and(|file| log::read(file, |record| report.add(record)).is_ok()) {
+        report.in_brief().iter().for_each(crate::say);
+    }
+    Ok(status.adopt())
+}

@@ -1,0 +1,128 @@
+//! The log, its report, and pins.
+
+use serde_json::Value;
+use testkit::{Project, Run, Runs, repository};
+
+use crate::LOST_INCLUDE;
+
+testkit::tests! {
+    a_record_has_the_file_rule_reason_and_both_commands: ["gcc-12"],
+    the_report_sums_up_and_flags_project_headers: ["gcc-12"],
+    a_cut_off_line_costs_only_itself: ["gcc-12"],
+    a_log_that_cannot_be_written_fails_no_compile: ["gcc-12"],
+    pins_repair_on_the_first_attempt_wherever_the_sources_are: ["gcc-12"],
+    strict_refuses_what_is_not_pinned: ["gcc-12"],
+    format_1_logs_and_configs_open: ["gcc-12"],
+}
+
+fn logged(project: &Project, file: &str) -> Run {
+    project.cudashim().env("CUDASHIM_LOG", "log").args(["g++", "-c", file]).run()
+}
+
+fn a_record_has_the_file_rule_reason_and_both_commands() {
+    let project = Project::with(&[("a \"b\".cpp", LOST_INCLUDE), ("fine.cpp", "")]);
+    logged(&project, "fine.cpp");
+    logged(&project, "a \"b\".cpp");
+    let record: Value = serde_json::from_str(&project.text("log")).unwrap();
+    assert_eq!([&record["file"], &record["rule"], &record["outcome"]], ["a \"b\".cpp", "missing-include", "repaired"]);
+    assert_eq!(record["before"], serde_json::json!(["g++", "-c", "a \"b\".cpp"]));
+    assert!(
+        record["version"] == 1
+            && record["reason"].as_str().unwrap().contains("<array>")
+            && record["after"] != record["before"]
+    );
+}
+
+fn the_report_sums_up_and_flags_project_headers() {
+    let project =
+        Project::with(&[("a.cpp", LOST_INCLUDE), ("b.cpp", "#include \"api/b.h\"\n"), ("api/b.h", LOST_INCLUDE)]);
+    for file in ["a.cpp", "b.cpp", "a.cpp"] {
+        logged(&project, file);
+    }
+    let report = project.cudashim().args(["report", "log"]).passes();
+    report
+        .says("missing-include: 2 files repaired")
+        .says("  a.cpp: added <array>")
+        .says("stay broken")
+        .says("  api/b.h [missing-include]");
+}
+
+fn a_cut_off_line_costs_only_itself() {
+    let project = Project::with(&[("a.cpp", LOST_INCLUDE), ("log", "{\"version\":1,\"outco")]);
+    logged(&project, "a.cpp");
+    project.write("log", project.text("log") + "{\"vers");
+    project
+        .cudashim()
+        .args(["report", "log"])
+        .passes()
+        .says("1 file repaired")
+        .says("line 1 is cut off")
+        .says("line 3 is cut off");
+    project.cudashim().args(["report", "a.cpp"]).fails().says("line 1 is not JSON");
+}
+
+fn a_log_that_cannot_be_written_fails_no_compile() {
+    let project = Project::with(&[("a.cpp", LOST_INCLUDE), ("log/is-a-folder", "")]);
+    assert!(logged(&project, "a.cpp").says("warning: cannot write").status.success());
+}
+
+fn pinned() -> Project {
+    let first = Project::with(&[("src/a.cpp", LOST_INCLUDE)]);
+    logged(&first, "src/a.cpp");
+    let pins = first.cudashim().args(["report", "--pin", "log"]).passes().stdout;
+    Project::with(&[
+        ("pins.toml", &pins),
+        ("src/a.cpp", LOST_INCLUDE),
+        ("src/b.cpp", LOST_INCLUDE),
+        ("other/src/a.cpp", LOST_INCLUDE),
+    ])
+}
+
+fn attempts(project: &Project, config: &str, file: &str) -> usize {
+    let run = project
+        .cudashim()
+        .env("CUDASHIM_CONFIG", config)
+        .env("CUDASHIM_VERBOSE", "1")
+        .args(["g++", "-c", file])
+        .passes();
+    run.says("cudashim: repaired").stderr.matches("cudashim: running").count()
+}
+
+fn pins_repair_on_the_first_attempt_wherever_the_sources_are() {
+    let project = pinned();
+    assert_eq!(
+        ["src/a.cpp", "other/../src/a.cpp", "src/b.cpp", "other/src/a.cpp"].map(|file| attempts(
+            &project,
+            "pins.toml",
+            file
+        )),
+        [1, 1, 2, 2]
+    );
+}
+
+fn strict_refuses_what_is_not_pinned() {
+    let project = pinned();
+    let strict = |file| {
+        project
+            .cudashim()
+            .env("CUDASHIM_CONFIG", "pins.toml")
+            .env("CUDASHIM_STRICT", "1")
+            .args(["g++", "-c", file])
+            .run()
+    };
+    assert!(strict("src/a.cpp").status.success());
+    assert!(!strict("src/b.cpp").says("hint[missing-include]").says("CUDASHIM_STRICT").status.success());
+}
+
+/// The files in `tests/formats` are never rewritten: each stands for what users of that format have stored.
+fn format_1_logs_and_configs_open() {
+    let project = Project::with(&[("src/a.cpp", LOST_INCLUDE)]);
+    project.copy(&repository().join("tests/formats"));
+    project
+        .cudashim()
+        .args(["report", "log-1.jsonl"])
+        .passes()
+        .says("missing-include: 1 file repaired")
+        .says("1 file explained");
+    assert_eq!(attempts(&project, "config-1.toml", "src/a.cpp"), 1);
+}

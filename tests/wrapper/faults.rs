@@ -1,0 +1,119 @@
+//! Things going wrong around a compile.
+
+use std::os::unix::process::CommandExt;
+use std::process::Stdio;
+use std::time::Duration;
+
+use nix::sys::signal::{Signal, kill, killpg};
+use nix::unistd::Pid;
+use testkit::{Project, Runs, program};
+
+use crate::{UNTIL_MENDED, running_in, wait_until, with_site_rule};
+
+testkit::tests! {
+    after_200_random_kills_every_reported_object_is_whole: ["build-tools"],
+    a_full_stdout_is_a_failure: [],
+    a_full_disk_fails_no_compile_that_passes_bare: [],
+    a_closed_stderr_is_no_matter: [],
+    a_compiler_that_never_stops_printing_is_streamed_in_bounded_memory: [],
+    hostile_text_in_a_diagnostic_stays_text: ["gcc-12"],
+}
+
+const FILES: usize = 4;
+
+fn after_200_random_kills_every_reported_object_is_whole() {
+    let project = Project::default();
+    for n in 0..FILES {
+        project.write(&format!("{n}.c"), format!("#include <stddef.h>\nuint32_t value{n} = {n};\n"));
+    }
+    // A `.done` file is a copy of the object, made only when the wrapper exits 0.
+    let rule =
+        format!("%.done: %.c\n\t@{} gcc -c $< -o $*.o && cp $*.o $*.copy && mv $*.copy $@\n", program("cudashim"));
+    project.write("Makefile", format!("all: {}\n{rule}", (0..FILES).map(|n| format!("{n}.done ")).collect::<String>()));
+    let started = std::time::Instant::now();
+    project.command("make").arg("-j4").passes();
+    let span = started.elapsed().min(Duration::from_millis(250));
+    let whole: Vec<_> = (0..FILES).map(|n| project.read(&format!("{n}.done"))).collect();
+    let here = project.path("").canonicalize().unwrap();
+
+    let mut seed = 0x5eed_u64;
+    let mut random = |below: u64| {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (seed >> 33) % below
+    };
+    for _ in 0..200 {
+        project.command("sh").args(["-c", "rm -f *.done *.o"]).passes();
+        let mut make =
+            project.command("make").args(["-k", "-j4"]).process_group(0).stderr(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(span * random(100) as u32 / 100);
+        let signal = [Signal::SIGKILL, Signal::SIGTERM, Signal::SIGINT][random(3) as usize];
+        match random(5) {
+            0 => drop(killpg(Pid::from_raw(make.id() as i32), signal)),
+            1 => drop(std::fs::remove_dir_all(project.path("../home/.cache"))),
+            victim => {
+                let name = ["cudashim", "gcc", "cc1"][victim as usize - 2];
+                let found = project.command("pgrep").args(["-x", "-g", &make.id().to_string(), name]).run();
+                found.stdout.lines().take(1).for_each(|pid| drop(kill(Pid::from_raw(pid.parse().unwrap()), signal)));
+            }
+        }
+        wait_until("make", || make.try_wait().unwrap().is_some());
+        wait_until("the compilers", || running_in(&here).is_empty());
+        for (n, whole) in whole.iter().enumerate() {
+            assert!(std::fs::read(project.path(&format!("{n}.done"))).ok().is_none_or(|object| object == *whole));
+        }
+    }
+    project.command("make").args(["-B", "-j4"]).passes();
+    assert!((0..FILES).all(|n| project.read(&format!("{n}.done")) == whole[n]));
+}
+
+fn shell(project: &Project, line: &str) -> testkit::Run {
+    project.command("bash").args(["-c", &line.replace("CUDASHIM", &program("cudashim"))]).run()
+}
+
+fn a_full_stdout_is_a_failure() {
+    assert!(
+        !shell(&with_site_rule("echo text"), "CUDASHIM ./gcc -E a.c >/dev/full").says("No space left").status.success()
+    );
+}
+
+/// A file size limit of zero makes every write of ours fail, as a full disk does.
+fn a_full_disk_fails_no_compile_that_passes_bare() {
+    let project = with_site_rule("seq 500000");
+    assert_eq!(shell(&project, "trap '' XFSZ; ulimit -f 0; CUDASHIM ./gcc -E a.c | wc -l").text(), "500000\n");
+    project.write("b.c", "#include <stddef.h>\nuint32_t width;\n");
+    let run = shell(&project, "trap '' XFSZ; ulimit -f 0; CUDASHIM /usr/bin/gcc -fsyntax-only -DLIMIT b.c");
+    assert!(!run.says("unknown type name").says("CUDASHIM_DIR").status.success());
+}
+
+fn a_closed_stderr_is_no_matter() {
+    let project = with_site_rule(&format!("{UNTIL_MENDED}; touch made"));
+    assert!(
+        shell(&project, "CUDASHIM ./gcc -c a.c 2>&- && rm made && CUDASHIM ./gcc -c a.c 2>/dev/full && rm made")
+            .status
+            .success()
+    );
+}
+
+fn a_compiler_that_never_stops_printing_is_streamed_in_bounded_memory() {
+    let project = with_site_rule("yes 'a.c:1:1: error: wants a flag' | head -c 300M >&2; exit 3");
+    let run = shell(&project, "ulimit -d 65536; CUDASHIM ./gcc -c a.c 2>&1 | wc -c; echo ${PIPESTATUS[0]}");
+    assert_eq!(run.text(), format!("{}\n3\n", 300 << 20));
+}
+
+fn hostile_text_in_a_diagnostic_stays_text() {
+    let project = Project::default();
+    for name in ["$(touch pwned)", "../../pwned.h", "-fplugin=pwned", "a`touch pwned`,b"] {
+        project.write("a.cpp", format!("#line 1 \"{name}\"\n#include <map>\nint top = INT_MAX;\n#include <{name}>\n"));
+        let run = project
+            .cudashim()
+            .env("CUDASHIM_VERBOSE", "1")
+            .env("CUDASHIM_ALLOW", "all")
+            .args(["g++", "-c", "a.cpp"])
+            .fails();
+        assert!(
+            run.stderr.lines().filter(|line| line.starts_with("cudashim: running")).all(|line| !line.contains("pwned"))
+        );
+    }
+    let made = walkdir::WalkDir::new(project.path("../")).into_iter().flatten();
+    assert_eq!(made.filter(|entry| entry.file_name().to_string_lossy().contains("pwned")).count(), 0);
+}

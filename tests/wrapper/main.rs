@@ -1,0 +1,65 @@
+//! The wrapper itself, whatever the rule.
+
+mod arguments;
+mod audit;
+mod faults;
+mod folder;
+mod grammar;
+mod languages;
+mod lookup;
+mod process;
+mod settings;
+mod streams;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use testkit::Project;
+
+/// Fails on every GCC from 12 for want of `<array>`.
+const LOST_INCLUDE: &str = "#include <map>\nstd::array<int, 3> origin{};\nint first() { return origin[0]; }\n";
+
+/// A fake compiler that records its arguments, NUL-separated, and its number of runs.
+const RECORDER: &str = r#"printf '%s\0' "$@" >args; echo run >>runs"#;
+
+/// A site rule, so that a fake compiler can ask for a retry.
+const SITE_RULE: &str = "[[rule]]\nid = 'needs-flag'\nmatch = 'wants a flag'\nflags = ['-DMENDED']\n";
+const UNTIL_MENDED: &str = r#"[[ $* == *-DMENDED* ]] || { echo "a.c:1:1: error: wants a flag" >&2; exit 1; }"#;
+
+fn with_site_rule(compiler: &str) -> Project {
+    let project = Project::with(&[("a.c", ""), ("../home/.config/cudashim/config.toml", SITE_RULE)]);
+    project.script("gcc", compiler);
+    project
+}
+
+/// The limit only turns a hang into a failure.
+fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < Duration::from_secs(120), "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// The names of the live processes whose working folder is `folder`.
+fn running_in(folder: &Path) -> Vec<String> {
+    let processes = cudashim::toolchain::toolkit::children(Path::new("/proc"));
+    let here = processes.into_iter().filter(|process| process.join("cwd").read_link().is_ok_and(|cwd| cwd == folder));
+    here.filter_map(|process| Some(std::fs::read_to_string(process.join("comm")).ok()?.trim().to_owned())).collect()
+}
+
+fn main() -> std::process::ExitCode {
+    let suites = [
+        arguments::tests(),
+        audit::tests(),
+        faults::tests(),
+        folder::tests(),
+        grammar::tests(),
+        languages::tests(),
+        lookup::tests(),
+        process::tests(),
+        settings::tests(),
+        streams::tests(),
+    ];
+    testkit::main(suites.into_iter().flatten())
+}

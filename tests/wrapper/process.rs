@@ -1,0 +1,117 @@
+//! From outside, the wrapper ends as the compiler does.
+
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::Stdio;
+
+use cudashim::toolchain::toolkit::children;
+use nix::sys::signal::{Signal, kill, killpg};
+use nix::unistd::Pid;
+use testkit::{Project, Runs, compiler, program};
+
+use crate::{LOST_INCLUDE, RECORDER, running_in, wait_until, with_site_rule};
+
+testkit::tests! {
+    the_exit_status_is_the_compilers: [],
+    death_by_signal_is_the_compilers: [],
+    sigterm_leaves_nothing_of_gcc: ["gcc-12"],
+    sigterm_leaves_nothing_of_nvcc: ["cuda-12.9"],
+    ctrl_c_leaves_nothing_of_nvcc: ["cuda-12.9"],
+    an_ignored_signal_stays_ignored: [],
+    a_grandchild_that_holds_the_pipe_holds_nothing_up: [],
+    makes_jobserver_survives: ["build-tools"],
+    a_passing_compile_runs_one_program_and_writes_nothing: [],
+    a_repair_that_does_not_help_stops_and_shows_the_bare_output: [],
+    a_long_file_is_stopped_at_its_first_error_and_still_repaired: ["gcc-12"],
+    a_stopped_attempt_that_is_not_mended_is_shown_whole: ["gcc-12"],
+}
+
+fn the_exit_status_is_the_compilers() {
+    let project = with_site_rule("echo out; echo err >&2; exit 42");
+    let bare = project.command("./gcc").fails();
+    assert_eq!(project.cudashim().args(["./gcc", "-c", "a.c"]).run(), bare);
+}
+
+fn death_by_signal_is_the_compilers() {
+    for signal in [Signal::SIGSEGV, Signal::SIGKILL, Signal::SIGPIPE, Signal::SIGABRT] {
+        let project = with_site_rule(&format!("echo dying >&2; ulimit -c 0; kill -{} $$", signal as i32));
+        let run = project.cudashim().args(["./gcc", "-c", "a.c"]).fails().says("dying");
+        assert_eq!(run.status.signal(), Some(signal as i32));
+    }
+}
+
+/// Compiles a file that includes a pipe nobody writes to, so that it is sure to be running when signalled.
+fn is_ended_cleanly(words: &[&str], end: fn(Pid)) {
+    let project = Project::with(&[("a.cu", "#include \"never.h\"\n"), ("a.cpp", "#include \"never.h\"\n")]);
+    project.command("mkfifo").arg("never.h").passes();
+    let mut child = project.cudashim().args(words).process_group(0).stderr(Stdio::null()).spawn().unwrap();
+    let here = project.path("").canonicalize().unwrap();
+    // nvcc first asks gcc about itself; only the real preprocessor run opens the pipe.
+    let _writer = std::fs::OpenOptions::new().write(true).open(project.path("never.h")).unwrap();
+    end(Pid::from_raw(child.id() as i32));
+    assert!(!child.wait().unwrap().success());
+    assert_eq!((running_in(&here), children(&project.path("../tmp"))), (vec![], vec![]));
+}
+
+fn sigterm_leaves_nothing_of_gcc() {
+    is_ended_cleanly(&["g++", "-c", "a.cpp"], |pid| kill(pid, Signal::SIGTERM).unwrap());
+}
+
+fn sigterm_leaves_nothing_of_nvcc() {
+    is_ended_cleanly(&[&compiler("cuda-12.9"), "-c", "a.cu"], |pid| kill(pid, Signal::SIGTERM).unwrap());
+}
+
+fn ctrl_c_leaves_nothing_of_nvcc() {
+    is_ended_cleanly(&[&compiler("cuda-12.9"), "-c", "a.cu"], |pid| killpg(pid, Signal::SIGINT).unwrap());
+}
+
+fn an_ignored_signal_stays_ignored() {
+    let project = with_site_rule("kill -HUP $PPID; sleep 0.2; echo done");
+    project.command("nohup").args([&program("cudashim"), "./gcc", "-c", "a.c"]).passes().says("done");
+    project.command("env").args(["--ignore-signal=CHLD,HUP", &program("cudashim"), "./gcc", "-c", "a.c"]).passes();
+}
+
+fn a_grandchild_that_holds_the_pipe_holds_nothing_up() {
+    let project = with_site_rule("(until [[ -e release ]]; do sleep 0.05; done) & echo done");
+    project.cudashim().args(["./gcc", "-c", "a.c"]).passes().says("done");
+    project.write("release", "");
+    wait_until("the grandchild", || running_in(&project.path("").canonicalize().unwrap()).is_empty());
+}
+
+fn makes_jobserver_survives() {
+    let project = with_site_rule("make -f inner.mk");
+    project.write("inner.mk", "all:\n\t@echo $(MAKEFLAGS)\n");
+    project.write("Makefile", format!("all:\n\t+{} ./gcc -c a.c\n", program("cudashim")));
+    project.command("make").arg("-j2").passes().says("--jobserver-auth").never_says("jobserver unavailable");
+}
+
+fn a_passing_compile_runs_one_program_and_writes_nothing() {
+    let project = Project::default();
+    for name in ["gcc", "nvcc", "clang++"] {
+        project.script(name, RECORDER);
+        assert_eq!(project.cudashim().args([&format!("./{name}"), "-c", "a.cu"]).passes().text(), "");
+    }
+    assert_eq!(project.text("runs").lines().count(), 3);
+    assert_eq!([children(&project.path("../home")), children(&project.path("../tmp"))].concat().len(), 0);
+}
+
+fn a_repair_that_does_not_help_stops_and_shows_the_bare_output() {
+    let project =
+        with_site_rule(&format!("{RECORDER}; echo \"a.c:1:1: error: wants a flag\" >&2; echo $# >&2; exit 1"));
+    assert_eq!(project.cudashim().args(["./gcc", "-c", "a.c"]).fails().text(), "a.c:1:1: error: wants a flag\n2\n");
+    assert_eq!(project.text("runs").lines().count(), 2);
+}
+
+/// The first attempt never ends by itself.
+fn a_long_file_is_stopped_at_its_first_error_and_still_repaired() {
+    let source = format!("#include <map>\n{}std::stack<int> pending;\n", "// padding\n".repeat(400));
+    let project = Project::with(&[("a.cpp", &source)]);
+    project.script("g++", r#"/usr/bin/g++ "$@" || sleep infinity"#);
+    project.cudashim().args(["./g++", "-c", "a.cpp"]).passes().says("added <stack>").never_says("error");
+}
+
+fn a_stopped_attempt_that_is_not_mended_is_shown_whole() {
+    let source = format!("{LOST_INCLUDE}{}int one = valeu;\nint two = other;\n", "// padding\n".repeat(400));
+    let project =
+        Project::with(&[("a.cpp", &source.replace("std::array<int, 3> origin{}", "int origin[] = {INT_MAX}"))]);
+    project.cudashim().args(["g++", "-c", "a.cpp"]).fails().says("valeu").says("other");
+}
