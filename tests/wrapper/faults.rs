@@ -48,12 +48,12 @@ fn after_200_random_kills_every_reported_object_is_whole() {
         std::thread::sleep(span * random(100) as u32 / 100);
         let signal = [Signal::SIGKILL, Signal::SIGTERM, Signal::SIGINT][random(3) as usize];
         match random(5) {
-            0 => drop(killpg(Pid::from_raw(make.id() as i32), signal)),
+            0 => _ = killpg(Pid::from_raw(make.id() as i32), signal),
             1 => drop(std::fs::remove_dir_all(project.path("../home/.cache"))),
             victim => {
                 let name = ["cudashim", "gcc", "cc1"][victim as usize - 2];
                 let found = project.command("pgrep").args(["-x", "-g", &make.id().to_string(), name]).run();
-                found.stdout.lines().take(1).for_each(|pid| drop(kill(Pid::from_raw(pid.parse().unwrap()), signal)));
+                found.stdout.lines().take(1).for_each(|pid| _ = kill(Pid::from_raw(pid.parse().unwrap()), signal));
             }
         }
         wait_until("make", || make.try_wait().unwrap().is_some());
