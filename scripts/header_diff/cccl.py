@@ -1,6 +1,6 @@
-"""Prints src/rules/cccl/removed.tsv: the public CUB and Thrust names and headers that a later release lacks.
+"""Prints data/cccl-removed.tsv: the public CUB and Thrust names and headers that a later release lacks.
 
-usage: cd scripts && python -m header_diff.cccl > ../src/rules/cccl/removed.tsv
+usage: cd scripts && python -m header_diff.cccl > ../data/cccl-removed.tsv
 """
 
 import os

@@ -1,6 +1,34 @@
 //! What CUDA 13 changed in CUB and Thrust.
 
+mod advice;
+mod catalogue;
+mod cxx17;
+mod include_dir;
+mod internals;
+mod library;
+mod macro_clash;
+mod mention;
+mod nvtx;
+#[cfg(test)]
+mod page;
+mod project;
+mod removed_cub;
+mod removed_thrust;
+mod restore;
+mod retired;
+
 use super::Rule;
 
-pub static RULES: &[&Rule] = &[];
+/// The folder comes first, since the other repairs look for the library on the include path. A specialisation is
+/// claimed before its name can be restored.
+pub static RULES: &[&Rule] = &[
+    &include_dir::RULE,
+    &cxx17::RULE,
+    &nvtx::RULE,
+    &macro_clash::RULE,
+    &internals::RULE,
+    &removed_cub::RULE,
+    &removed_thrust::RULE,
+    &retired::RULE,
+];
 pub static LAST: &[&Rule] = &[];

@@ -1,0 +1,77 @@
+use std::ffi::OsString;
+
+use super::library::{self, Library};
+use crate::command::{Arg, Command};
+use crate::diagnostics::Diagnostic;
+use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule, add_new};
+
+pub static RULE: Rule = Rule {
+    id: "cccl-needs-cxx17",
+    docs: Docs {
+        summary: "Thrust, CUB and libcu++ need C++17, and the file is compiled as something older.",
+        symptom: "#error Thrust requires at least C++17. Define CCCL_IGNORE_DEPRECATED_CPP_DIALECT to suppress this message.",
+        cause: "CCCL 3 is written in C++17, so the macro only trades this error for others. `cooperative_groups.h` \
+                includes it too.",
+        versions: "CUDA 13.",
+        action: "Raises each older `-std` to 17 for this file, inside `-Xcompiler` lists too, and keeps a `gnu++`.",
+        safety: "Opt-in: C++17 changes the order of evaluation and removes features.",
+        upstream: "Set `CMAKE_CUDA_STANDARD` and `CMAKE_CXX_STANDARD` to 17.",
+    },
+    recognise,
+    repair: Some(Repair::opt_in(Reach::Source, apply)),
+};
+
+const OLDER: &[&str] = &["98", "03", "0x", "11", "1y", "14"];
+
+fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    let older = older_flags(failure.command);
+    // With the macro defined, the headers fail at their first line of C++17.
+    let fails_inside = || {
+        let library = failure.toolchain().filter(|_| !older.is_empty()).and_then(Library::of);
+        library.is_some_and(|library| library.version >= library::THIRD && library.holds(error.file()))
+    };
+    if !demands_it(error) && !fails_inside() {
+        return None;
+    }
+    let given = if older.is_empty() { "an older standard".to_owned() } else { older.join(" and ") };
+    let finding = Finding::new(
+        format!("Thrust, CUB and libcu++ need C++17 from CUDA 13 on, and this file has {given}"),
+        "compile it with -std=c++17 (in CMake, CMAKE_CUDA_STANDARD and CMAKE_CXX_STANDARD)",
+    );
+    Some(finding.fact("note", "CCCL_IGNORE_DEPRECATED_CPP_DIALECT does not help").repairable())
+}
+
+fn demands_it(error: &Diagnostic) -> bool {
+    let text = error.message.trim_start_matches("#error").trim_start_matches(" directive:").trim_start();
+    let demands = ["Thrust requires at least C++17", "CUB requires at least C++17", "libcu++ requires at least C++ 17"];
+    demands.iter().any(|demand| text.starts_with(demand))
+}
+
+/// The dialect of an older `-std`: `c` or `gnu`.
+fn older_dialect(arg: &Arg) -> Option<&str> {
+    let (dialect, year) = arg.text().split_once("++").filter(|_| arg.name() == "-std")?;
+    OLDER.contains(&year).then_some(dialect)
+}
+
+fn older_flags(command: &Command) -> Vec<String> {
+    let host = command.host();
+    let in_force = [command, &host].map(|layer| layer.all("-std").next_back().filter(|arg| older_dialect(arg).is_some()));
+    let mut flags = Vec::new();
+    add_new(&mut flags, in_force.into_iter().flatten().map(|arg| format!("-std={}", arg.text())));
+    flags
+}
+
+fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
+    let command = &mut draft.command;
+    let older = older_flags(command);
+    if older.is_empty() {
+        // The compiler's default is too old.
+        let flag = if command.is_nvcc() { "-std=c++17" } else { "-std=gnu++17" };
+        let is_unset = !command.has("-std") && !command.host().has("-std");
+        return is_unset.then(|| command.append([flag])).map(|()| format!("added {flag}"));
+    }
+    let raised = |arg: &Arg| Some(vec![OsString::from(format!("-std={}++17", older_dialect(arg)?))]);
+    command.rewrite_host(raised);
+    command.rewrite(raised);
+    Some(format!("raised {} to C++17", older.join(" and ")))
+}

@@ -1,0 +1,47 @@
+//! The copy of CCCL that a command reads, which may be a project's own.
+
+use std::path::{Path, PathBuf};
+
+use crate::rules::Failure;
+use crate::toolchain::version::defined_number;
+use crate::toolchain::{Toolchain, Version};
+
+/// The `THRUST_VERSION` of CCCL 3, which came with CUDA 13.
+pub const THIRD: u32 = 300_000;
+
+pub struct Library {
+    /// The folder that holds `thrust/` and `cub/`.
+    pub folder: PathBuf,
+    pub version: u32,
+}
+
+impl Library {
+    pub fn of(toolchain: Toolchain) -> Option<Self> {
+        let header = toolchain.find_header("thrust/version.h")?;
+        let version = defined_number(&toolchain.read(&header.path)?, "THRUST_VERSION")?;
+        Some(Self { folder: header.folder.path, version })
+    }
+
+    pub fn holds(&self, file: &str) -> bool {
+        let (Ok(file), Ok(folder)) = (Path::new(file).canonicalize(), self.folder.canonicalize()) else { return false };
+        ["cub", "thrust", "cuda"].iter().any(|part| file.starts_with(folder.join(part)))
+    }
+}
+
+/// Whether the failed compile read this `THRUST_VERSION` or a later one. A log has only its CUDA release to go by,
+/// and one that shows none gets the benefit of the doubt.
+pub fn is_at_least(failure: &Failure, version: u32, cuda: Version) -> bool {
+    match failure.toolchain() {
+        Some(toolchain) => Library::of(toolchain).is_some_and(|library| library.version >= version),
+        None => failure.cuda_version().is_none_or(|logged| logged >= cuda),
+    }
+}
+
+pub fn is_third(failure: &Failure) -> bool {
+    is_at_least(failure, THIRD, Version::new(13, 0))
+}
+
+/// Judged by the path alone, so that it serves for logs too.
+pub fn looks_like_library_file(file: &str) -> bool {
+    ["/cccl/", "include/thrust/", "include/cub/", "include/cuda/std/"].iter().any(|part| file.contains(part))
+}

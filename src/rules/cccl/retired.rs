@@ -1,0 +1,58 @@
+use super::{library, mention};
+use crate::diagnostics::Diagnostic;
+use crate::rules::{Docs, Failure, Finding, Rule};
+
+pub static RULE: Rule = Rule {
+    id: "retired-cccl-api",
+    docs: Docs {
+        summary: "A part of CUB or Thrust that is gone and has no exact stand-in.",
+        symptom: "fatal error: cub/device/device_spmv.cuh: No such file or directory",
+        cause: "Whole algorithms, members of classes and the `debug_synchronous` argument were removed. \
+                [The full list](cccl-removed.md) names each.",
+        versions: "Mostly CUDA 13.",
+        action: "Names the successor, and the last release that has the old form.",
+        safety: "No repair: it would take a rewrite, or a change inside one of the library's classes.",
+        upstream: "Use the successor.",
+    },
+    recognise: |error, failure| {
+        removed(error, failure).or_else(|| functor_typedef(error, failure)).or_else(|| debug_argument(error, failure))
+    },
+    repair: None,
+};
+
+const FUNCTOR_TYPEDEFS: &[&str] = &["argument_type", "first_argument_type", "second_argument_type", "result_type"];
+
+fn removed(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    // What is left of the restored names is a CUDA 12 that lacks one, or a use without its header.
+    let removed = mention::removed_in(error, failure).filter(|removed| !removed.is_restored() || !library::is_third(failure))?;
+    let fix = format!("{}; or build with CUDA {}", removed.fix(), removed.before);
+    Some(Finding::new(removed.cause(), fix).fact_if("used", place(error)).about(removed.header))
+}
+
+/// Thrust's functors became aliases, so the error names a class that the source never does.
+fn functor_typedef(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    let [scope, name] = mention::failed_lookup(error).filter(|[_, name]| FUNCTOR_TYPEDEFS.contains(name))?;
+    let scope = mention::plain(scope);
+    let functor = ["cuda::std::", "cuda::", "thrust::"].iter().find_map(|prefix| scope.strip_prefix(prefix))?;
+    let cause = format!("thrust::{functor} lost its {name} in CUDA 13; CUDA 12.9 still has it");
+    let finding = Finding::new(cause, "spell the type out, or use cuda::std::invoke_result_t");
+    (super::internals::ALIASES.contains(&functor) && library::is_third(failure))
+        .then(|| finding.fact_if("used", place(error)).about("typedef"))
+}
+
+fn debug_argument(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    let [function] =
+        error.fits_any(&["no instance of overloaded function \"{}\"", "no instance of function template \"{}\""])?;
+    let function = mention::plain(function);
+    let types = error.details.iter().find_map(|line| line.strip_prefix("argument types are: "))?;
+    let before_last = types.strip_suffix(", bool)").or(types.strip_suffix(", const bool)"))?;
+    let follows_stream = ["cudaStream_t", ", int", "nullptr_t", "CUstream_st *"].iter().any(|end| before_last.ends_with(end));
+    let cause = format!("{function} lost its last parameter, debug_synchronous, in CUDA 13");
+    let finding = Finding::new(cause, "delete the bool after the stream: CUDA 12 already ignored it");
+    (function.starts_with("cub::Device") && follows_stream && library::is_third(failure))
+        .then(|| finding.fact_if("used", place(error)).about("debug_synchronous"))
+}
+
+pub fn place(error: &Diagnostic) -> Option<String> {
+    error.location.as_ref().map(ToString::to_string)
+}
