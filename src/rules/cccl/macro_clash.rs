@@ -1,6 +1,6 @@
 use super::library::{self, Library};
 use super::project;
-use crate::diagnostics::{Diagnostic, fits};
+use crate::diagnostics::Diagnostic;
 use crate::rules::includes::source::tokens::tokens;
 use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule, add_new};
 use crate::toolchain::Toolchain;
@@ -44,7 +44,7 @@ fn is_word_byte(byte: u8) -> bool {
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let mut names = match failure.toolchain() {
         Some(toolchain) => on_the_line(error, toolchain)?,
-        None => vec![in_a_log(error)?.to_owned()],
+        None => vec![in_a_log(error, failure)?.to_owned()],
     };
     names.retain(|name| can_be_hidden(name));
     let name = names.first()?;
@@ -59,11 +59,13 @@ fn on_the_line(error: &Diagnostic, toolchain: Toolchain) -> Option<Vec<String>> 
     // gcc points at the macro's definition, and for one on the command line at nothing else.
     let is_pasted = error.file() == "<command-line>" || error.message.starts_with("<command-line>");
     let is_near = |file: &str| ["thrust/", "cub/", "cuda/"].iter().any(|part| file.contains(part));
-    if !is_pasted && !places.iter().any(|place| is_near(&place.file)) {
+    let blamed = project::blamed_macro(error).filter(|_| places.len() == 1);
+    if !is_pasted && blamed.is_none() && !places.iter().any(|place| is_near(&place.file)) {
         return None;
     }
     let library = Library::of(toolchain).filter(|library| library.version >= FIRST_AFFECTED)?;
-    let mut words: Vec<_> = ["THRUST", "CUB"].iter().filter(|_| is_pasted).map(ToString::to_string).collect();
+    let pasted = ["THRUST", "CUB"].into_iter().filter(|_| is_pasted);
+    let mut words: Vec<_> = pasted.chain(blamed).map(str::to_owned).collect();
     for place in places.iter().filter(|place| library.holds(&place.file)) {
         let text = toolchain.read(&place.file)?;
         let text = String::from_utf8_lossy(&text);
@@ -75,15 +77,17 @@ fn on_the_line(error: &Diagnostic, toolchain: Toolchain) -> Option<Vec<String>> 
     Some(words)
 }
 
-fn in_a_log(error: &Diagnostic) -> Option<&str> {
+fn in_a_log<'a>(error: &'a Diagnostic, failure: &Failure) -> Option<&'a str> {
     // nvcc quotes the namespace's name with the macro's value in front: `1_300104_SM_750_NS`.
     let is_pasted = |line: &&str| line.starts_with(|c: char| c.is_ascii_digit()) && line.contains("_SM_");
     if library::looks_like_library_file(error.file()) {
         let line = error.source_line.as_deref().map(str::trim).filter(is_pasted)?;
         return Some(if line.ends_with("_NS") { "THRUST" } else { "CUB" });
     }
-    let note = error.notes.first().filter(|note| library::looks_like_library_file(note.file()))?;
-    fits(&note.message, "in expansion of macro '{}'").map(|[name]| name)
+    let name = project::blamed_macro(error)?;
+    let mut in_library = failure.errors().chain(&error.notes).filter(|one| library::looks_like_library_file(one.file()));
+    let spells_it = |line: &str| tokens(line).any(|token| token.text == name);
+    in_library.any(|one| one.source_line.as_deref().is_some_and(spells_it)).then_some(name)
 }
 
 fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {

@@ -30,7 +30,8 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
         let is_clash = ["already", "incompatible", "redefin", "conflict", "previous", "redeclar", "overload"];
         error.message.contains("\"nvtx") && is_clash.iter().any(|word| error.message.contains(word))
     };
-    if !related().any(is_in_nvtx) && !redeclares() {
+    let stands_in = project::blamed_macro(error).is_some_and(|name| name.starts_with("nvtx"));
+    if !related().any(is_in_nvtx) && !redeclares() && !stands_in {
         return None;
     }
     let came_through_cccl = match failure.toolchain() {

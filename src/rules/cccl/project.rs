@@ -1,17 +1,22 @@
 //! The project's own side of a command.
 
-use crate::rules::includes::source::search::{Search, is_cccl};
+use std::sync::Arc;
+
+use crate::diagnostics::Diagnostic;
+use crate::rules::includes::source::search::is_cccl;
+use crate::rules::includes::source::tokens::tokens;
 use crate::rules::includes::source::unit::{Step, Unit};
 use crate::toolchain::Toolchain;
 
-/// Each source, read with the project's own headers.
-pub fn units(toolchain: Toolchain) -> Vec<Unit> {
-    let (command, search) = (toolchain.command, Search::of(toolchain));
-    let read = |source: crate::command::Source| {
-        let text = toolchain.read(source.path)?;
-        Some(Unit::read(source.path, &String::from_utf8_lossy(&text), source.language, command, &search))
-    };
-    command.sources().into_iter().filter_map(read).collect()
+/// Each source, read with the project's own headers; none if one cannot be read.
+pub fn units(toolchain: Toolchain) -> Arc<[Unit]> {
+    Unit::all(toolchain).unwrap_or_default()
+}
+
+/// The macro in whose `#define` the error is. gcc says no more of one that a system header expanded.
+pub fn blamed_macro(error: &Diagnostic) -> Option<&str> {
+    let ("define", operand) = tokens(error.source_line.as_deref()?).next()?.directive()? else { return None };
+    tokens(operand).next().map(|name| name.text)
 }
 
 /// The CCCL headers that the project itself includes.

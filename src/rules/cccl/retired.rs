@@ -23,7 +23,7 @@ pub static RULE: Rule = Rule {
 const FUNCTOR_TYPEDEFS: &[&str] = &["argument_type", "first_argument_type", "second_argument_type", "result_type"];
 
 fn removed(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
-    // What is left of the restored names is a CUDA 12 that lacks one, or a use without its header.
+    // The restored names need CCCL 3, and a few were gone before it.
     let removed = mention::removed_in(error, failure).filter(|removed| !removed.is_restored() || !library::is_third(failure))?;
     let fix = format!("{}; or build with CUDA {}", removed.fix(), removed.before);
     Some(Finding::new(removed.cause(), fix).fact_if("used", place(error)).about(removed.header))
@@ -45,7 +45,7 @@ fn debug_argument(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
         error.fits_any(&["no instance of overloaded function \"{}\"", "no instance of function template \"{}\""])?;
     let function = mention::plain(function);
     let types = error.details.iter().find_map(|line| line.strip_prefix("argument types are: "))?;
-    let before_last = types.strip_suffix(", bool)").or(types.strip_suffix(", const bool)"))?;
+    let before_last = types.strip_suffix("bool)")?.trim_end_matches("__nv_").trim_end_matches("const ").strip_suffix(", ")?;
     let follows_stream = ["cudaStream_t", ", int", "nullptr_t", "CUstream_st *"].iter().any(|end| before_last.ends_with(end));
     let cause = format!("{function} lost its last parameter, debug_synchronous, in CUDA 13");
     let finding = Finding::new(cause, "delete the bool after the stream: CUDA 12 already ignored it");
