@@ -98,7 +98,8 @@ const HEADERS: &[(&str, Advice)] = &[
 impl Removed {
     pub fn advice(&self) -> Advice {
         let by_name = NAMES.iter().find(|(names, _)| names.split(' ').any(|name| name == self.name));
-        let by_header = || HEADERS.iter().find(|(starts, _)| starts.split(' ').any(|start| self.header.starts_with(start)));
+        let by_header =
+            || HEADERS.iter().find(|(starts, _)| starts.split(' ').any(|start| self.header.starts_with(start)));
         let otherwise = match self.kind {
             "macro" => "write out what the macro stood for: it was the library's own helper",
             _ if self.header.starts_with("cub/") => INTERNAL,

@@ -55,7 +55,8 @@ fn older_dialect(arg: &Arg) -> Option<&str> {
 
 fn older_flags(command: &Command) -> Vec<String> {
     let host = command.host();
-    let in_force = [command, &host].map(|layer| layer.all("-std").next_back().filter(|arg| older_dialect(arg).is_some()));
+    let in_force =
+        [command, &host].map(|layer| layer.all("-std").next_back().filter(|arg| older_dialect(arg).is_some()));
     let mut flags = Vec::new();
     add_new(&mut flags, in_force.into_iter().flatten().map(|arg| format!("-std={}", arg.text())));
     flags

@@ -32,7 +32,8 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
             let is_public = !header.contains("/detail/") && Removed::named(header).is_none();
             let is_cccls = !header.starts_with("cuda/") || !header.contains('.');
             let has_moved = failure.cuda_version().is_none_or(|release| release >= Version::new(13, 0));
-            (is_public && is_cccls && has_moved && !failure.command.is_nvcc()).then(|| "$CUDA_HOME/include/cccl".to_owned())?
+            (is_public && is_cccls && has_moved && !failure.command.is_nvcc())
+                .then(|| "$CUDA_HOME/include/cccl".to_owned())?
         }
     };
     let cause = format!("CUDA 13 keeps <{header}> in include/cccl, which only nvcc adds by itself");
@@ -45,7 +46,9 @@ fn moved_folder(toolchain: Toolchain) -> Option<PathBuf> {
     // clang adds its toolkit's folder for a CUDA file.
     let implied = toolchain.toolkit().filter(|_| toolchain.command.compiles_cuda()).map(|toolkit| toolkit.include);
     let mut inner = searched.iter().chain(&implied).map(|folder| folder.join("cccl"));
-    inner.find(|folder| folder.join("thrust").is_dir()).filter(|found| !searched.iter().any(|own| same_file(own, found)))
+    inner
+        .find(|folder| folder.join("thrust").is_dir())
+        .filter(|found| !searched.iter().any(|own| same_file(own, found)))
 }
 
 fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {

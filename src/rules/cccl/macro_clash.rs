@@ -85,7 +85,8 @@ fn in_a_log<'a>(error: &'a Diagnostic, failure: &Failure) -> Option<&'a str> {
         return Some(if line.ends_with("_NS") { "THRUST" } else { "CUB" });
     }
     let name = project::blamed_macro(error)?;
-    let mut in_library = failure.errors().chain(&error.notes).filter(|one| library::looks_like_library_file(one.file()));
+    let mut in_library =
+        failure.errors().chain(&error.notes).filter(|one| library::looks_like_library_file(one.file()));
     let spells_it = |line: &str| tokens(line).any(|token| token.text == name);
     in_library.any(|one| one.source_line.as_deref().is_some_and(spells_it)).then_some(name)
 }
@@ -93,7 +94,8 @@ fn in_a_log<'a>(error: &'a Diagnostic, failure: &Failure) -> Option<&'a str> {
 fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {
     let names: Vec<_> = subjects.iter().map(String::as_str).filter(|name| can_be_hidden(name)).collect();
     let units = project::units(draft.toolchain());
-    let is_plain = |header: &str| !header.contains("..") && header.bytes().all(|b| is_word_byte(b) || b"/.".contains(&b));
+    let is_plain =
+        |header: &str| !header.contains("..") && header.bytes().all(|b| is_word_byte(b) || b"/.".contains(&b));
     let mut headers = Vec::new();
     add_new(&mut headers, project::entry_headers(&units).filter(|header| is_plain(header)));
     headers.retain(|header| draft.toolchain().find_header(header).is_some());

@@ -13,7 +13,8 @@ const NAMELESS: &[&str] = &[
     "name followed by \"::\" must be a class or namespace name",
 ];
 /// `using namespace std` would offer these too, with another meaning or from a header that was never read.
-const TOO_COMMON: &[&str] = &["min", "max", "optional", "nullopt", "make_optional", "numeric_limits", "async", "future"];
+const TOO_COMMON: &[&str] =
+    &["min", "max", "optional", "nullopt", "make_optional", "numeric_limits", "async", "future"];
 
 /// The name or header that `error` is about, if the library that was read lacks it.
 pub fn removed_in(error: &Diagnostic, failure: &Failure) -> Option<Removed> {
@@ -79,9 +80,11 @@ pub fn qualified_names(line: &str) -> impl Iterator<Item = &str> {
 
 /// A scope as people write it: from `cub` or `thrust` on, without inline namespaces or template arguments.
 pub fn plain(scope: &str) -> String {
-    let parts: Vec<_> = scope.split('<').next().unwrap_or_default().split(':').filter(|part| !part.is_empty()).collect();
+    let parts: Vec<_> =
+        scope.split('<').next().unwrap_or_default().split(':').filter(|part| !part.is_empty()).collect();
     let start = parts.iter().position(|part| matches!(*part, "cub" | "thrust")).unwrap_or_default();
-    let is_inline = |part: &str| parts.len() > 1 && ["__", "_V_", "THRUST_", "CUB_"].iter().any(|p| part.starts_with(p));
+    let is_inline =
+        |part: &str| parts.len() > 1 && ["__", "_V_", "THRUST_", "CUB_"].iter().any(|p| part.starts_with(p));
     parts[start..].iter().copied().filter(|part| !is_inline(part)).collect::<Vec<_>>().join("::")
 }
 

@@ -21,7 +21,8 @@ fn page() -> String {
             rows.entry((removed.header, removed.since, removed.fix())).or_default().push(name);
         }
         let count: usize = rows.values().map(Vec::len).sum();
-        writeln!(page, "\n## {title}: {count}\n\n| Header | Names | Gone in | {advice} |\n| --- | --- | --- | --- |").unwrap();
+        writeln!(page, "\n## {title}: {count}\n\n| Header | Names | Gone in | {advice} |\n| --- | --- | --- | --- |")
+            .unwrap();
         for ((header, since, fix), names) in rows {
             let fix = fix.replace('<', "\\<").replace("__", "\\_\\_");
             writeln!(page, "| `{header}` | {} | {since} | {fix} |", names.join(", ")).unwrap();
@@ -43,6 +44,10 @@ fn the_page_is_fresh() {
 fn every_restored_header_ships() {
     for removed in Removed::all().filter(|removed| removed.is_header() && removed.is_restored()) {
         let library = removed.name.split('/').next().unwrap();
-        assert!(crate::shims::embedded(&format!("removed-{library}-api/{}", removed.name)).is_some(), "{}", removed.name);
+        assert!(
+            crate::shims::embedded(&format!("removed-{library}-api/{}", removed.name)).is_some(),
+            "{}",
+            removed.name
+        );
     }
 }

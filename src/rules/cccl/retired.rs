@@ -24,7 +24,8 @@ const FUNCTOR_TYPEDEFS: &[&str] = &["argument_type", "first_argument_type", "sec
 
 fn removed(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     // The restored names need CCCL 3, and a few were gone before it.
-    let removed = mention::removed_in(error, failure).filter(|removed| !removed.is_restored() || !library::is_third(failure))?;
+    let removed =
+        mention::removed_in(error, failure).filter(|removed| !removed.is_restored() || !library::is_third(failure))?;
     let fix = format!("{}; or build with CUDA {}", removed.fix(), removed.before);
     Some(Finding::new(removed.cause(), fix).fact_if("used", place(error)).about(removed.header))
 }
@@ -45,8 +46,10 @@ fn debug_argument(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
         error.fits_any(&["no instance of overloaded function \"{}\"", "no instance of function template \"{}\""])?;
     let function = mention::plain(function);
     let types = error.details.iter().find_map(|line| line.strip_prefix("argument types are: "))?;
-    let before_last = types.strip_suffix("bool)")?.trim_end_matches("__nv_").trim_end_matches("const ").strip_suffix(", ")?;
-    let follows_stream = ["cudaStream_t", ", int", "nullptr_t", "CUstream_st *"].iter().any(|end| before_last.ends_with(end));
+    let before_last =
+        types.strip_suffix("bool)")?.trim_end_matches("__nv_").trim_end_matches("const ").strip_suffix(", ")?;
+    let follows_stream =
+        ["cudaStream_t", ", int", "nullptr_t", "CUstream_st *"].iter().any(|end| before_last.ends_with(end));
     let cause = format!("{function} lost its last parameter, debug_synchronous, in CUDA 13");
     let finding = Finding::new(cause, "delete the bool after the stream: CUDA 12 already ignored it");
     (function.starts_with("cub::Device") && follows_stream && library::is_third(failure))

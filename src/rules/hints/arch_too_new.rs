@@ -1,0 +1,75 @@
+use super::targets::{HOW_TO_SET, refused};
+use crate::command::Driver;
+use crate::diagnostics::{Diagnostic, Tool};
+use crate::rules::archs::table::{self, Arch};
+use crate::rules::{Docs, Failure, Finding, Rule};
+use crate::toolchain::{Toolkit, Version};
+
+pub static RULE: Rule = Rule {
+    id: "arch-too-new",
+    docs: Docs {
+        summary: "The compiler is older than the GPU architecture that it is asked for",
+        symptom: "nvcc fatal : Unsupported gpu architecture 'compute_120'",
+        cause: "The build names, or has detected, a GPU that came out after this toolkit or this clang.",
+        versions: "Any.",
+        action: "Names the first release that has the architecture, any installed toolkit that has it, and the PTX to build instead.",
+        safety: "No repair: another architecture is another product.",
+        upstream: "Use a newer toolkit.",
+    },
+    recognise,
+    repair: None,
+};
+
+/// The first clang that knows each architecture.
+const CLANG_SINCE: &[(u32, u32)] =
+    &[(86, 13), (87, 16), (89, 16), (90, 16), (100, 20), (101, 20), (120, 20), (103, 21), (121, 21)];
+
+fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    let name = refused(error)?;
+    let number = table::number(name).filter(|_| name.contains('_'))?;
+    if error.tool == Tool::Host && error.message.starts_with("unsupported") {
+        let &(_, since) = CLANG_SINCE.iter().find(|(known, _)| *known == number)?;
+        let host = failure.host().filter(|host| host.family == Driver::Clang);
+        let this =
+            host.as_ref().map_or_else(|| "this clang".to_owned(), |host| format!("clang {}", host.version.major));
+        let since = if name == "sm_90a" { 18 } else { since };
+        let fix = format!("use clang {since} or later, or build for an older architecture with --cuda-include-ptx=all");
+        return host
+            .is_none_or(|host| host.version.major < since)
+            .then(|| Finding::new(format!("{this} is older than {name}"), fix));
+    }
+    let arch = Arch::named(name)?;
+    let suffixed = if name.ends_with('f') {
+        Version::new(12, 9)
+    } else {
+        Version::new(if name.ends_with('a') { 12 } else { 0 }, 0)
+    };
+    let since = arch.since.max(suffixed);
+    let release = failure.cuda_version();
+    if release.map_or(arch.dropped.is_some(), |release| release >= since) || name.ends_with(['a', 'f']) && number < 90 {
+        return None;
+    }
+    let has_it = |toolkit: &Toolkit| {
+        toolkit.nvcc().is_some() && toolkit.version().is_some_and(|its| its >= since && arch.is_in(its))
+    };
+    let installed =
+        failure.toolchain().and_then(|toolchain| Toolkit::installed(toolchain.settings).into_iter().find(has_it));
+    let fix = installed.map_or_else(
+        || format!("install CUDA {since} or later, and rebuild from clean"),
+        |toolkit| {
+            format!("rebuild from clean with CUDASHIM_TOOLKIT={} ({})", toolkit.root.display(), toolkit.release())
+        },
+    );
+    let newest = release.and_then(|release| {
+        table::supported(release).rfind(|older| older.number <= number && !matches!(older.number, 87 | 101))
+    });
+    let stopgap = newest.map(|Arch { number, .. }| format!("-gencode arch=compute_{number},code=compute_{number} embeds PTX that the driver compiles for it ({HOW_TO_SET})"));
+    Some(
+        Finding::new(
+            format!("{name} ({}) needs CUDA {since} or later; {} does not have it", arch.family, failure.cuda()),
+            fix,
+        )
+        .fact_if("compiler", failure.command.is_known().then(|| failure.command.compiler.path.display().to_string()))
+        .fact_if("until then", stopgap),
+    )
+}

@@ -1,0 +1,55 @@
+use crate::diagnostics::{Diagnostic, Tool};
+use crate::rules::{Docs, Failure, Finding, Rule};
+
+pub static RULE: Rule = Rule {
+    id: "host-compiler-missing",
+    docs: Docs {
+        summary: "nvcc's host compiler is absent, or has no C++ part",
+        symptom: "gcc: fatal error: cannot execute 'cc1plus': execvp: No such file or directory",
+        cause: "nvcc runs `gcc`, and the `g++` of the same version is not installed; or `-ccbin` names nothing.",
+        versions: "Any.",
+        action: "Names the compiler that was run, and the package to install.",
+        safety: "No repair: another compiler may have another ABI.",
+        upstream: "Install `gcc` and `g++` of one version.",
+    },
+    recognise,
+    repair: None,
+};
+
+fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    let program = || failure.toolchain()?.host_program();
+    if error.fits_any::<0>(&["cannot execute 'cc1plus'", "error trying to exec 'cc1plus'"]).is_some()
+        && error.location.is_none()
+    {
+        let real = program().and_then(|program| program.canonicalize().ok());
+        let suffix = real.as_ref().and_then(|real| real.to_str()?.rsplit('-').next()?.parse::<u32>().ok());
+        let package = suffix.map_or_else(
+            || "the g++ of the same version as `gcc --version`".to_owned(),
+            |major| format!("g++-{major}"),
+        );
+        let compiler =
+            program().map_or_else(|| "the gcc that was run".to_owned(), |program| program.display().to_string());
+        let fix =
+            format!("install {package} (conda: gxx_linux-64), or name a whole compiler with -ccbin or CUDAHOSTCXX");
+        let prefix = std::env::var_os("GCC_EXEC_PREFIX")
+            .filter(|_| failure.is_live)
+            .map(|prefix| format!("GCC_EXEC_PREFIX={} says where it looks", prefix.display()));
+        return Some(
+            Finding::new(format!("{compiler} cannot find its C++ compiler, cc1plus"), fix).fact_if("note", prefix),
+        );
+    }
+    // Any other error from the host compiler explains this one better.
+    let is_alone = failure.errors().all(|other| other.tool == Tool::Nvcc);
+    if !error.message.starts_with("Failed to preprocess host compiler properties") || !is_alone || program().is_some() {
+        return None;
+    }
+    let named = failure
+        .toolchain()
+        .and_then(|toolchain| toolchain.named_host())
+        .or(failure.command.value("-ccbin").map(Into::into));
+    let name = named.map_or_else(|| "gcc unless -ccbin names another".to_owned(), |name| name.display().to_string());
+    Some(Finding::new(
+        format!("nvcc cannot run its host compiler, {name}"),
+        "install it, or correct -ccbin, NVCC_CCBIN or CUDAHOSTCXX",
+    ))
+}
