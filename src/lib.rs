@@ -23,6 +23,8 @@ pub mod diagnostics;
 mod entry;
 /// Wrapping every compiler of a build.
 pub mod environment;
+/// The errors in a saved build log.
+pub mod explain;
 /// The audit log.
 pub mod log;
 /// Repairs as a diff of the project.

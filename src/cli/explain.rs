@@ -1,33 +1,59 @@
-use std::io::BufReader;
+use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use crate::command::Command;
-use crate::rules::{self, Failure};
+use crate::explain::{Report, explain};
 use crate::settings::Settings;
 
+const NOTHING_KNOWN: u8 = 1;
+const TROUBLE: u8 = 2;
+
 #[derive(clap::Args)]
+#[command(
+    after_help = "Exit status: 0 if a cause was found, 1 if none was, 2 if the log or a setting could not be read."
+)]
 pub struct Options {
-    /// The log; stdin if left out
+    /// The log; stdin if left out or `-`
     log: Option<PathBuf>,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
 }
 
 pub fn run(options: Options) -> Result<ExitCode> {
-    let path = options.log.unwrap_or_else(|| "/dev/stdin".into());
-    let log = std::fs::File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
-    let (diagnostics, settings) = (crate::diagnostics::parse(BufReader::new(log)), Settings::load()?);
-    let command = Command::unknown();
-    let failure = Failure {
-        command: &command,
-        diagnostics: &diagnostics,
-        settings: &settings,
-        is_live: false,
-        logged_cuda: None,
+    let report = match read(options.log.filter(|path| path.as_os_str() != "-")) {
+        Ok(report) => report,
+        Err(error) => {
+            crate::say(format_args!("error: {error:#}"));
+            return Ok(TROUBLE.into());
+        }
     };
-    for verdict in rules::examine(&failure, &settings, |_, _| true) {
-        println!("cudashim: {}", verdict.finding.hint(verdict.rule.id(), None));
+    let text = match options.format {
+        Format::Text => report.to_string(),
+        Format::Json => format!("{:#}", report.json()),
+    };
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error).context("cannot write the report"),
+        _ => Ok(if report.causes.is_empty() { NOTHING_KNOWN.into() } else { ExitCode::SUCCESS }),
     }
-    Ok(ExitCode::SUCCESS)
+}
+
+fn read(log: Option<PathBuf>) -> Result<Report> {
+    let settings = Settings::load()?;
+    let Some(path) = log else {
+        if std::io::stdin().is_terminal() {
+            crate::say("paste the log, then press Ctrl-D");
+        }
+        return explain(std::io::stdin().lock(), &settings).context("cannot read stdin");
+    };
+    std::fs::File::open(&path)
+        .and_then(|file| explain(file, &settings))
+        .with_context(|| format!("cannot read {}", path.display()))
 }

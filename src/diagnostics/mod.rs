@@ -6,6 +6,7 @@ mod wordings;
 
 use std::fmt;
 
+pub use headline::read as headline;
 pub use parser::{Parser, parse};
 pub use wordings::{Undeclared, fits};
 

@@ -1,0 +1,131 @@
+//! Which command gave each diagnostic, where the log shows it.
+
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use regex::bytes::Regex;
+
+use super::decoration::{pattern, strip};
+use super::episode::Episode;
+use crate::command::name::Name;
+use crate::command::{Command, Compiler, Role};
+use crate::diagnostics::{Diagnostic, Tool, fits};
+use crate::toolchain::Version;
+
+/// Looking back is this much cheaper than parsing.
+const LOOK_BACK_DISCOUNT: usize = 50;
+const LONGEST_COMMAND: usize = 256 << 10;
+
+static RELEASE_IN_PATH: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)cuda(?:[-_]?toolkit|[-_]nvcc|[-_]merged)?[-_/\\]v?((?:9|1[0-9])\.[0-9])(?:[^0-9]|$)")
+});
+
+/// The diagnostics of one command, or of all those that the log does not show.
+pub struct Job {
+    pub command: Command,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The index of each one's first line in the episode.
+    pub lines: Vec<usize>,
+}
+
+fn releases_in(text: &str) -> Vec<Version> {
+    RELEASE_IN_PATH.captures_iter(text.as_bytes()).filter_map(|found| Version::parse(found[1].to_str().ok()?)).collect()
+}
+
+impl Job {
+    /// The release in nvcc's own path.
+    pub fn release(&self) -> Option<Version> {
+        releases_in(&self.command.compiler.path.to_string_lossy()).pop().filter(|_| self.command.is_nvcc())
+    }
+
+    /// The release that the flags and the files in the diagnostics name, if they agree on one.
+    pub fn release_in_paths(&self) -> Option<Version> {
+        let noted = self.diagnostics.iter().flat_map(|diagnostic| diagnostic.notes.iter().chain([diagnostic]));
+        let words = self.command.to_strings();
+        let paths = noted.map(Diagnostic::file).chain(words.iter().map(String::as_str));
+        let mut releases = paths.filter(|path| path.contains("cuda") || path.contains("CUDA")).flat_map(releases_in);
+        let first = releases.next()?;
+        releases.all(|other| other == first).then_some(first)
+    }
+}
+
+pub fn jobs(episode: &Episode, text: &[u8], allowance: &mut isize) -> Vec<Job> {
+    let mut jobs: Vec<Job> = Vec::new();
+    let mut previous = None;
+    for (line, diagnostic) in episode.diagnostics.iter().filter(|(_, diagnostic)| diagnostic.is_error()) {
+        let offset = episode.lines[*line].offset;
+        let unit = translation_unit(diagnostic, episode, *line);
+        // Errors of one file with no command between them are of one job.
+        let same = previous.filter(|&(before, its_unit, _)| {
+            its_unit == unit && before <= offset && !is_command(&text[before..offset])
+        });
+        let job = same.map(|(_, _, job)| job).unwrap_or_else(|| {
+            let command = look_back(&text[..offset], unit, diagnostic.tool, allowance).unwrap_or_else(Command::unknown);
+            jobs.iter().position(|job| job.command == command).unwrap_or_else(|| {
+                jobs.push(Job { command, diagnostics: Vec::new(), lines: Vec::new() });
+                jobs.len() - 1
+            })
+        });
+        jobs[job].diagnostics.push(diagnostic.clone());
+        jobs[job].lines.push(*line);
+        previous = Some((offset, unit, job));
+    }
+    jobs
+}
+
+/// The name of the source file that was being compiled; empty if the diagnostic has no file.
+fn translation_unit<'a>(diagnostic: &'a Diagnostic, episode: &'a Episode, line: usize) -> &'a str {
+    let outermost = diagnostic.included_from.last().map_or(diagnostic.file(), |at| &at.file);
+    let summary = || {
+        episode.lines[line..]
+            .iter()
+            .take(200)
+            .find_map(|line| fits(&line.text, "{} detected in the compilation of \"{}\"").map(|[_, file]| file))
+    };
+    let is_in_header = diagnostic.tool == Tool::Frontend && !outermost.ends_with(".cu");
+    let path = is_in_header.then(summary).flatten().unwrap_or(outermost);
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+fn is_command(text: &[u8]) -> bool {
+    text.contains_str(" -o ") || text.contains_str(" -c ")
+}
+
+fn look_back(before: &[u8], unit: &str, tool: Tool, allowance: &mut isize) -> Option<Command> {
+    let is_it = |command: &Command| match tool {
+        _ if !unit.is_empty() => command.inputs().any(|input| input.ends_with(unit)),
+        Tool::Linker => command.links(),
+        Tool::Nvcc | Tool::Nvlink => command.is_nvcc(),
+        Tool::Ptxas => command.compiles_cuda(),
+        _ => true,
+    };
+    let names_unit = memchr::memmem::Finder::new(unit);
+    for line in before.rsplit_str("\n") {
+        *allowance -= (1 + line.len() / LOOK_BACK_DISCOUNT) as isize;
+        if names_unit.find(line).is_some() && line.len() < LONGEST_COMMAND && is_command(line) {
+            *allowance -= line.len() as isize;
+            if let Some(command) = read(&strip(line)).filter(is_it) {
+                return Some(command);
+            }
+        }
+        // An error with no file belongs to the step that the build tool last announced.
+        let is_new_step = || ["FAILED: ", "] Building ", "] Linking "].iter().any(|mark| line.contains_str(mark));
+        if *allowance < -(1 << 20) || unit.is_empty() && is_new_step() {
+            break;
+        }
+    }
+    None
+}
+
+/// The first compiler on a shell line, with its arguments.
+fn read(line: &str) -> Option<Command> {
+    let mut words = shell_words::split(line).ok()?.into_iter();
+    let compiler = words.find_map(|word| {
+        let wrapper = word.rsplit('/').next().and_then(|name| Role::of_wrapper(name.as_ref()));
+        let is_compiler = !word.starts_with('-') && !word.contains('=') && Name::of(word.as_ref()).is_some();
+        wrapper
+            .map(|role| Compiler::named(role.default_compiler()))
+            .or_else(|| is_compiler.then(|| Compiler::named(word)))
+    })?;
+    Some(Command::parse(compiler, words.take_while(|word| !matches!(word.as_str(), "&&" | "||" | ";" | "|"))))
+}

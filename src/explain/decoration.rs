@@ -1,0 +1,89 @@
+//! Takes off what CI systems, package builders, terminals and Markdown put around a compiler's lines.
+
+use std::sync::LazyLock;
+
+use regex::bytes::{Regex, RegexBuilder};
+
+/// Each ends with the one space that its writer adds, so that the line keeps its own indentation.
+const PREFIXES: &[&str] = &[
+    // GitHub's `run view --log` (job, step, time), GitLab's stream marks, and plain ISO times.
+    r"(?:[^\t]+\t[^\t]+\t)?(?:\xEF\xBB\xBF)?\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[.,\d]*(?:Z|[+-]\d\d:?\d\d)?\]?(?: \d\d[OE]\+?)?:?(?: |$)",
+    // Jenkins, TeamCity, `ts`, OBS.
+    r"(?:[A-Z][a-z]{2} [ \d]\d )?\[?\d\d:\d\d:\d\d[.,\d]*\]?[WE:]*(?: |$)",
+    r"\[ *\d+(?:\.\d+s?|s)\](?: |$)",
+    // BuildKit, with or without the step.
+    r"(?:#\d+ )?\d+\.\d{1,3}(?: |$)",
+    r"##\[(?:error|warning|debug|group)\]",
+    // Markdown quoting, Nix and Spack.
+    r" *(?:[A-Za-z][\w.+-]*)?>(?: |$)",
+    r">+ ?",
+    r"\d+>",
+    // rattler-build's and pip's box, Yocto's bar.
+    r" *\xE2\x94\x82(?: |$)",
+    r"\| ",
+    r" *cargo:warning=",
+    r"warning: [\w-]+@[\w.+-]+: ",
+    // Editors and Python's logging.
+    r"\[(?:build|cmake|INFO|ERROR|DEBUG|stderr|stdout)\] ",
+    r" *DEBUG ",
+];
+
+static PREFIX: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^(?:{})+", PREFIXES.join("|"))));
+/// Colour and links, also as they look once the escape character is lost or spelled out.
+static COLOUR: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"\x1b\]8;[^\x07\x1b]*(?:\x07|\x1b\\)|(?:\x1b|\^\[|\\e|\\033|\\x1[bB]|\\u001[bB]|\xE2\x90\x9B|\xEF\xBF\xBD)\[[0-9;]*[mK]|\[[0-9;]*m\[K",
+    )
+});
+
+pub fn pattern(source: &str) -> Regex {
+    RegexBuilder::new(source).unicode(false).build().expect("the patterns are fixed and tested")
+}
+
+/// The line as its tool wrote it, but for indentation.
+pub fn strip(line: &[u8]) -> String {
+    let plain = COLOUR.replace_all(line.trim_ascii_end(), b"".as_slice());
+    let text = String::from_utf8_lossy(&plain[PREFIX.find(&plain).map_or(0, |prefix| prefix.end())..]);
+    // Browsers turn runs of spaces into no-break spaces.
+    let text = text.replace('\u{a0}', " ");
+    let code = text.trim().strip_prefix('`').and_then(|code| code.strip_suffix('`'));
+    code.map_or(&*text, |code| code.trim_matches('`')).to_owned()
+}
+
+pub fn indentation(line: &str) -> usize {
+    line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prefixes_go_and_indentation_stays() {
+        let prefixes = [
+            "2025-03-01T10:00:00.1234567Z ",
+            "build\tRun make\t2025-03-01T10:00:00.1234567Z ##[error]",
+            "[2025-03-01 10:00:00] ",
+            "[10:00:00] ",
+            "[  123s] ",
+            "#12 21.64 ",
+            "> > ",
+            "python3.12-torch> ",
+            " │ │ ",
+            "  cargo:warning=",
+            "\x1b[91m",
+        ];
+        for prefix in prefixes {
+            for line in ["a.cu(3): error: expected a \";\"", "   12 | int x", "      | ^"] {
+                assert_eq!(strip(format!("{prefix}{line}\r\n").as_bytes()), line, "{prefix}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_compilers_own_line_is_left_alone() {
+        for line in ["<command-line>: fatal error: x.h", "12345 | a > b", "[ 50%] Building", "[3/9] nvcc -c a.cu"] {
+            assert_eq!(strip(line.as_bytes()), line);
+        }
+    }
+}

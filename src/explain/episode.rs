@@ -1,0 +1,158 @@
+//! A stretch of log around some errors, as the compilers wrote it.
+
+use std::ops::Range;
+
+use super::decoration::{indentation, strip};
+use super::lines::{AHEAD, line_end, line_start};
+use super::{quotes, untangle};
+use crate::diagnostics::{Diagnostic, Parser, headline};
+
+/// gcc's include and instantiation lines come before the error.
+const LINES_BEFORE: usize = 40;
+/// After this many lines with no error, its notes are over.
+const LINES_AFTER: usize = 100;
+const LONGEST_LINE: usize = 16 << 10;
+/// What reading a line costs beyond its length, in bytes.
+const LINE_COST: usize = 32;
+
+/// What a driver or build tool says because of an error that came before.
+const AFTERMATH: &[&str] = &[
+    "ld returned",
+    "linker command failed",
+    "ptxas command failed",
+    "clang frontend command failed",
+    "Ptx assembly aborted",
+    "final link failed",
+    "too many errors",
+    "command '",
+    "Command ",
+    "subprocess-exited-with-error",
+    "metadata-generation-failed",
+    "legacy-install-failure",
+    "failed-wheel-build",
+    "Compiling the ",
+    "The CUDA compiler",
+    "The C++ compiler",
+    "The C compiler",
+    "Error generating",
+    "Failed to preprocess host compiler",
+    "builder for ",
+    "failed to run custom build",
+];
+
+pub struct Line {
+    /// Where it starts in the window.
+    pub offset: usize,
+    pub text: String,
+}
+
+pub struct Episode {
+    pub span: Range<usize>,
+    pub lines: Vec<Line>,
+    /// Each with the index of its first line.
+    pub diagnostics: Vec<(usize, Diagnostic)>,
+    pub cost: usize,
+}
+
+pub fn is_aftermath(error: &Diagnostic) -> bool {
+    AFTERMATH.iter().any(|start| error.message.starts_with(start))
+}
+
+impl Episode {
+    /// The lines around offset `at`, from `earliest` on.
+    pub fn around(text: &[u8], at: usize, earliest: usize, has_error: impl Fn(&[u8]) -> bool) -> Self {
+        let first_error = line_start(text, at);
+        let is_in_reach = |start: &usize| *start >= earliest && first_error - start < AHEAD;
+        let earlier =
+            std::iter::successors(Some(first_error), |&start| start.checked_sub(1).map(|end| line_start(text, end)));
+        let start = earlier.take(LINES_BEFORE + 1).take_while(is_in_reach).last().unwrap_or(first_error);
+
+        let (mut lines, mut end, mut quiet) = (Vec::new(), start, 0);
+        while end < text.len() && quiet < LINES_AFTER && end < first_error + AHEAD {
+            let raw = &text[end..line_end(text, end)];
+            let is_error = has_error(raw);
+            // Past half way, the next error starts an episode of its own, with room for its notes.
+            if is_error && end > first_error + AHEAD / 2 {
+                break;
+            }
+            quiet = if is_error { 0 } else { quiet + 1 };
+            // Errors before the first have been counted already.
+            if !is_error || end >= first_error {
+                lines.push(Line { offset: end, text: strip(&raw[..raw.len().min(LONGEST_LINE)]) });
+            }
+            end += raw.len();
+        }
+        let cost = lines.iter().map(|line| line.text.len() + LINE_COST).sum();
+        let mut lines = unwrap_build_tools(lines);
+        align(&mut lines);
+        for at in 0..lines.len() {
+            let below = lines[at + 1..].iter().take(3).map(|line| line.text.as_str());
+            if let Some(mended) = quotes::mend(&lines[at].text, below) {
+                lines[at].text = mended;
+            }
+        }
+        let lines = untangle::by_diagnostic(lines);
+        Self { span: start..end, diagnostics: parse(&lines), lines, cost }
+    }
+}
+
+fn parse(lines: &[Line]) -> Vec<(usize, Diagnostic)> {
+    let (mut parser, mut diagnostics, mut began) = (Parser::default(), Vec::new(), None);
+    for (index, line) in lines.iter().enumerate() {
+        let finished = parser.feed(line.text.as_bytes());
+        if finished.is_some() || began.is_none() && parser.current().is_some() {
+            diagnostics.extend(began.replace(index).zip(finished));
+        }
+    }
+    diagnostics.extend(began.zip(parser.finish()));
+    diagnostics
+}
+
+/// Gives CMake's, make's and PyTorch's errors a compiler's shape. CMake also fills a compiler's lines as paragraphs.
+fn unwrap_build_tools(lines: Vec<Line>) -> Vec<Line> {
+    let mut unwrapped: Vec<Line> = Vec::with_capacity(lines.len());
+    let (mut margin, mut is_in_paragraph) = (None, false);
+    for mut line in lines {
+        let (depth, text) = (indentation(&line.text), line.text.trim_start());
+        if let Some(rest) = text.strip_prefix("CMake Error") {
+            let (place, message) = rest.split_once(": ").unwrap_or((rest, ""));
+            let place = place.strip_prefix(" at ").and_then(|place| place.split(" (").next()).unwrap_or("CMake");
+            (margin, is_in_paragraph) = (Some(depth + 2), true);
+            line.text = format!("{}: error: {message}", place.trim_end_matches(':')).trim_end().to_owned();
+        } else if let Some(message) = text.strip_prefix("OSError: ").filter(|message| message.starts_with("CUDA_HOME"))
+        {
+            line.text = format!("error: {message}");
+        } else if text.contains(": *** [") && (text.ends_with("] Killed") || text.ends_with("] Error 137")) {
+            line.text = "Killed".to_owned();
+        } else if margin.is_some() && text.is_empty() {
+            is_in_paragraph = false;
+            continue;
+        } else if let Some(last) = unwrapped.last_mut().filter(|_| is_in_paragraph && margin == Some(depth)) {
+            // CMake puts two spaces after a full stop.
+            last.text = format!("{} {}", last.text, text.replace(".  ", ". "));
+            continue;
+        } else {
+            is_in_paragraph = margin == Some(depth) && !text.is_empty();
+            margin = margin.filter(|margin| depth >= *margin);
+        }
+        unwrapped.push(line);
+    }
+    unwrapped
+}
+
+/// pip, CMake and Markdown indent everything, or nothing; the parser goes by indentation.
+fn align(lines: &mut [Line]) {
+    let mut margin = 0;
+    for Line { text, .. } in lines {
+        let depth = indentation(text);
+        if headline(&text[depth..]).is_some()
+            || untangle::leads_in(&text[depth..]) && !text[depth..].starts_with("from ")
+        {
+            margin = depth;
+        }
+        text.drain(..margin.min(depth));
+        if text.starts_with("argument types are: ") || text.starts_with("operand types are: ") {
+            text.insert(0, ' ');
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! A saved build log in, its errors and their causes out.
+
+mod commands;
+mod decoration;
+mod episode;
+mod lines;
+mod quotes;
+mod report;
+mod scan;
+mod untangle;
+
+pub use report::{Cause, Report, Sighting};
+pub use scan::explain;

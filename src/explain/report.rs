@@ -1,0 +1,196 @@
+//! What a log came to, as text and as JSON.
+
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::rules::{Finding, Verdict, printable};
+
+const MOST_CAUSES: usize = 100;
+const MOST_FILES: usize = 5;
+const LONGEST_QUOTE: usize = 300;
+
+/// An error, and where it stands in the log.
+#[derive(Clone, Debug, Serialize)]
+pub struct Sighting {
+    pub line: u64,
+    pub text: String,
+}
+
+impl Sighting {
+    pub fn new(line: u64, text: &str) -> Self {
+        let plain = text.replace(['‘', '’'], "'");
+        let cut = plain.char_indices().nth(LONGEST_QUOTE).map(|(end, _)| format!("{} ...", &plain[..end]));
+        Self { line, text: printable(&cut.unwrap_or(plain)) }
+    }
+}
+
+/// One cause, however many errors it gave.
+pub struct Cause {
+    pub rule: String,
+    pub finding: Finding,
+    is_opt_in: bool,
+    pub first: Sighting,
+    pub count: u64,
+    /// The first few.
+    pub files: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Report {
+    /// In the order of their first errors.
+    pub causes: Vec<Cause>,
+    pub unexplained: u64,
+    pub first_unexplained: Option<Sighting>,
+    /// The first error that only reports another's failure.
+    pub aftermath: Option<Sighting>,
+    /// Errors that were passed over to keep up speed.
+    pub unread: u64,
+    /// Errors that are not in English.
+    pub translated: u64,
+}
+
+impl Cause {
+    /// What to put in front of the build command for cudashim to repair it.
+    fn repair_with(&self) -> Option<String> {
+        self.finding.subjects.as_ref()?;
+        Some(if self.is_opt_in {
+            format!("CUDASHIM_ALLOW={} cudashim run --", self.rule)
+        } else {
+            "cudashim run --".to_owned()
+        })
+    }
+
+    fn json(&self) -> Value {
+        let facts = self.finding.facts.iter().filter(|(_, text)| !text.is_empty());
+        let facts: Vec<_> = facts.map(|(label, text)| json!({"label": label, "text": text})).collect();
+        let repair = self.repair_with().map(|prefix| json!({"opt_in": self.is_opt_in, "prefix": prefix}));
+        json!({
+            "rule": self.rule, "cause": self.finding.cause, "facts": facts, "fix": self.finding.fix, "repair": repair,
+            "first_error": self.first, "errors": self.count, "files": self.files,
+        })
+    }
+}
+
+impl Report {
+    /// Gives the index of its cause, unless there are too many.
+    pub(super) fn add(&mut self, verdict: &Verdict, sighting: Sighting, file: String) -> Option<usize> {
+        let (rule, finding) = (verdict.rule.id(), &verdict.finding);
+        let is_same = |cause: &Cause| {
+            cause.rule == rule
+                && cause.finding.key == finding.key
+                && cause.finding.subjects.is_some() == finding.subjects.is_some()
+        };
+        let index = self.causes.iter().position(is_same).unwrap_or(self.causes.len());
+        if index == MOST_CAUSES {
+            self.unread += 1;
+            return None;
+        }
+        if index == self.causes.len() {
+            let is_opt_in = verdict.rule.is_opt_in();
+            self.causes.push(Cause {
+                rule: rule.to_owned(),
+                finding: finding.clone(),
+                is_opt_in,
+                first: sighting,
+                count: 0,
+                files: Vec::new(),
+            });
+        }
+        let cause = &mut self.causes[index];
+        cause.count += 1;
+        if cause.files.len() < MOST_FILES && !file.is_empty() && !cause.files.contains(&file) {
+            cause.files.push(file);
+        }
+        Some(index)
+    }
+
+    pub(super) fn add_unexplained(&mut self, sighting: Sighting) {
+        self.unexplained += 1;
+        self.first_unexplained.get_or_insert(sighting);
+    }
+
+    pub fn first_error(&self) -> Option<&Sighting> {
+        let real = self.causes.first().map(|cause| &cause.first).into_iter().chain(&self.first_unexplained);
+        real.min_by_key(|sighting| sighting.line).or(self.aftermath.as_ref())
+    }
+
+    pub fn json(&self) -> Value {
+        json!({
+            "version": 1,
+            "first_error": self.first_error(),
+            "causes": self.causes.iter().map(Cause::json).collect::<Vec<_>>(),
+            "unexplained": {"errors": self.unexplained, "first_error": self.first_unexplained},
+            "unread_errors": self.unread,
+            "translated_errors": self.translated,
+        })
+    }
+}
+
+fn errors(count: u64) -> String {
+    if count == 1 { "1 error".to_owned() } else { format!("{count} errors") }
+}
+
+impl fmt::Display for Sighting {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "line {}: {}", self.line, self.text)
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{}", self.first)?;
+        if self.count > 1 {
+            let elsewhere = self
+                .files
+                .get(1..)
+                .filter(|others| !others.is_empty())
+                .map(|others| format!(", also in {}", printable(&others.join(", "))));
+            writeln!(out, "  and {} more of this cause{}", self.count - 1, elsewhere.unwrap_or_default())?;
+        }
+        let repair = self
+            .repair_with()
+            .map(|prefix| format!("cudashim repairs this: configure and build afresh under `{prefix} COMMAND`"));
+        write!(out, "cudashim: {}", self.finding.hint(&self.rule, repair.as_deref()))
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut parts: Vec<(u64, String)> =
+            self.causes.iter().map(|cause| (cause.first.line, cause.to_string())).collect();
+        if let Some(first) = &self.first_unexplained {
+            let others = if self.unexplained > 1 {
+                format!(", or {} after it", errors(self.unexplained - 1))
+            } else {
+                String::new()
+            };
+            let follows = parts.first().is_some_and(|(line, _)| *line < first.line);
+            let guess =
+                if follows { "it may follow from an error above" } else { "it may be a mistake in the project itself" };
+            parts.push((first.line, format!("{first}\ncudashim: no rule knows this error{others}; {guess}")));
+        }
+        parts.sort_by_key(|(line, _)| *line);
+        let mut parts: Vec<_> = parts.into_iter().map(|(_, text)| text).collect();
+        if self.translated > 0 {
+            parts.push(format!(
+                "cudashim: this log has {} in another language than English; build again with LC_ALL=C",
+                errors(self.translated)
+            ));
+        }
+        if self.unread > 0 {
+            parts.push(format!(
+                "cudashim: {} went unread: there are too many different ones. Fix the first, and build again",
+                errors(self.unread)
+            ));
+        }
+        if parts.is_empty() {
+            let step = self.aftermath.as_ref().map(|aftermath| format!("{aftermath}\n")).unwrap_or_default();
+            parts.push(format!(
+                "{step}cudashim: this log shows no compiler or linker error; save stderr too (2>&1), and give pip -v"
+            ));
+        }
+        write!(out, "{}", parts.join("\n\n"))
+    }
+}

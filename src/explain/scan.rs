@@ -1,0 +1,172 @@
+//! Finds the errors. Only the lines around the few words that every error has are cleaned and
+//! parsed, and a message that keeps coming is counted without being read again.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Read};
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::episode::{self, Episode};
+use super::lines::{Window, line_count, line_end};
+use super::{Report, Sighting, commands, decoration};
+use crate::rules::{self, Failure};
+use crate::settings::Settings;
+use crate::toolchain::Version;
+
+/// The same words can have another cause in another file, so a message is read a few times.
+const READINGS_OF_A_MESSAGE: u8 = 8;
+const MOST_MESSAGES: usize = 200_000;
+/// Bytes that may be parsed at the start, and the share of the log that is added as it goes by.
+const ALLOWANCE: usize = 4 << 20;
+const SHARE: usize = 100;
+
+const ERROR_WORDS: &str = concat!(
+    r"(?:rror|fatal)(?:[^\n:a-z=]|m|\\e|\\x1b){0,24}:|CMake Error|Compiler Error|undefined reference to |cannot find -l|",
+    r"relocation [tR]|multiple definition of |hidden symbol |final link failed|failed to convert |offset overflow|",
+    r"Killed|Error 137|Segmentation fault|: not found|: command not found|memory exhausted|out of memory",
+);
+const RELEASE_WORDS: &str =
+    r#"identification is NVIDIA |compilation tools, release |Found CUDA(?:Toolkit)?: [^\n"]{0,300}""#;
+/// gcc's "error" in German, French, Spanish, Russian, Japanese and Chinese.
+const FOREIGN_WORDS: &str = "Fehler:|erreur:|erreur :|erreur\u{a0}:|erreur fatale|ошибка:|エラー:|错误：|錯誤：";
+
+static WORDS: LazyLock<Regex> =
+    LazyLock::new(|| decoration::pattern(&format!("{ERROR_WORDS}|{RELEASE_WORDS}|{FOREIGN_WORDS}")));
+
+#[derive(Clone, Copy, Default)]
+struct Message {
+    readings: u8,
+    /// What it came to last time.
+    outcome: Outcome,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Outcome {
+    #[default]
+    NoError,
+    Unexplained,
+    /// An index into the report's causes.
+    Cause(usize),
+}
+
+struct Scan<'a> {
+    settings: &'a Settings,
+    report: Report,
+    messages: HashMap<u64, Message>,
+    hasher: RandomState,
+    /// The release that a banner last named.
+    cuda: Option<Version>,
+    allowance: isize,
+}
+
+pub fn explain(log: impl Read, settings: &Settings) -> io::Result<Report> {
+    let text = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(log);
+    let mut window = Window::new(text);
+    let mut scan = Scan {
+        settings,
+        report: Report::default(),
+        messages: HashMap::new(),
+        hasher: RandomState::new(),
+        cuda: None,
+        allowance: ALLOWANCE as isize,
+    };
+    let mut resume = 0;
+    while window.advance(resume)? {
+        scan.allowance = (scan.allowance + (window.to_scan().len() / SHARE) as isize).min(ALLOWANCE as isize);
+        resume = scan.window(&window);
+    }
+    Ok(scan.report)
+}
+
+impl Scan<'_> {
+    /// Gives the offset that it got to, which can be past the lines to scan.
+    fn window(&mut self, window: &Window<impl Read>) -> usize {
+        let (text, range) = (window.text(), window.to_scan());
+        let (mut at, mut read_up_to) = (range.start, 0);
+        while let Some(found) = text.get(at..range.end).and_then(|rest| WORDS.find(rest)) {
+            let (start, words) = (at + found.start(), found.as_bytes());
+            at = line_end(text, start);
+            if words.ends_with(b"NVIDIA ") || words.ends_with(b"release ") || words.starts_with(b"Found") {
+                self.cuda = Version::parse(&String::from_utf8_lossy(&text[start + words.len()..at])).or(self.cuda);
+            } else if !words[0].is_ascii() || words.starts_with(b"Fehler") || words.starts_with(b"erreur") {
+                self.report.translated += 1;
+            } else if !self.count_if_known(&text[start..at]) {
+                let episode = Episode::around(text, start, read_up_to, |line| WORDS.is_match(line));
+                let first_line = window.line_number(episode.span.start);
+                self.read(&episode, text, first_line);
+                (at, read_up_to) = (episode.span.end, episode.span.end);
+            }
+        }
+        at
+    }
+
+    /// `message` is a line from its first word of error on.
+    fn count_if_known(&mut self, message: &[u8]) -> bool {
+        match self.messages.get(&self.hasher.hash_one(message)) {
+            Some(known) if known.readings >= READINGS_OF_A_MESSAGE || self.allowance <= 0 => match known.outcome {
+                Outcome::NoError => {}
+                Outcome::Unexplained => self.report.unexplained += 1,
+                Outcome::Cause(cause) => self.report.causes[cause].count += 1,
+            },
+            None if self.allowance <= 0 => self.report.unread += 1,
+            _ => return false,
+        }
+        true
+    }
+
+    fn read(&mut self, episode: &Episode, text: &[u8], first_line: u64) {
+        self.allowance -= episode.cost as isize;
+        let mut outcomes = HashMap::new();
+        let mut sightings = Vec::new();
+        for job in commands::jobs(episode, text, &mut self.allowance) {
+            let logged_cuda = job.release().or(self.cuda).or_else(|| job.release_in_paths());
+            let failure = Failure {
+                command: &job.command,
+                diagnostics: &job.diagnostics,
+                settings: self.settings,
+                is_live: false,
+                logged_cuda,
+            };
+            let verdicts = rules::examine(&failure, self.settings, |_, _| true);
+            for (index, error) in job.diagnostics.iter().enumerate().filter(|(_, error)| error.is_error()) {
+                let line = &episode.lines[job.lines[index]];
+                // One cause often gives several errors on its line, of which a rule knows one.
+                let place = |index: usize| job.diagnostics[index].location.as_ref().map(|at| (&at.file, at.line));
+                let is_beside = |other: &usize| place(index).is_some() && place(*other) == place(index);
+                let own = verdicts.iter().find(|verdict| verdict.errors.contains(&index));
+                let verdict =
+                    own.or_else(|| verdicts.iter().find(|verdict| verdict.errors.iter().any(is_beside))).cloned();
+                sightings.push((line, error.file().to_owned(), episode::is_aftermath(error), verdict));
+            }
+        }
+        sightings.sort_by_key(|(line, ..)| line.offset);
+        let (mut offset, mut number) = (episode.span.start, first_line);
+        for (line, file, is_aftermath, verdict) in sightings {
+            number += line_count(&text[std::mem::replace(&mut offset, line.offset)..line.offset]);
+            let sighting = Sighting::new(number, &line.text);
+            let outcome = match verdict {
+                Some(verdict) => self.report.add(&verdict, sighting, file).map_or(Outcome::NoError, Outcome::Cause),
+                None if is_aftermath => {
+                    self.report.aftermath.get_or_insert(sighting);
+                    Outcome::NoError
+                }
+                None => {
+                    self.report.add_unexplained(sighting);
+                    Outcome::Unexplained
+                }
+            };
+            outcomes.insert(line.offset, outcome);
+        }
+        for line in &episode.lines {
+            let raw = &text[line.offset..line_end(text, line.offset)];
+            let Some(found) = WORDS.find(raw).filter(|_| self.messages.len() < MOST_MESSAGES) else { continue };
+            let message = self.messages.entry(self.hasher.hash_one(&raw[found.start()..])).or_default();
+            *message = Message {
+                readings: message.readings.saturating_add(1),
+                outcome: outcomes.get(&line.offset).copied().unwrap_or_default(),
+            };
+        }
+    }
+}
