@@ -9,7 +9,7 @@ use crate::shims::FILE_PREFIX;
 #[rustfmt::skip]
 const CLASHES: &[&str] = &[
     "redefinition", "redeclar", "conflicting", "conflicts with", "ambiguous", "ambiguating", "already been de",
-    "redefined", "incompatible with", "more than one instance",
+    "redefined", "declaration is incompatible", "more than one instance",
 ];
 
 pub fn got_further(before: &Attempt, after: &Attempt, original: &Command) -> bool {

@@ -77,7 +77,15 @@ impl<'a> Search<'a, '_> {
                     break;
                 }
             };
-            if next.is_final() || progress::got_further(&best, &next, self.command) {
+            let is_better = |best: &Attempt| next.is_final() || progress::got_further(best, &next, self.command);
+            // What looks new beside a stopped attempt may only be what that one never reached.
+            if best.ending == Ending::StoppedByWatcher && !is_better(&best) {
+                best = best.prepared.run(self.launcher, None)?;
+                if best.is_final() {
+                    break;
+                }
+            }
+            if is_better(&best) {
                 (best, latest) = (next, None);
             } else {
                 latest = Some(next);
