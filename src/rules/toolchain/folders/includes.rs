@@ -1,0 +1,68 @@
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use crate::command::Command;
+use crate::diagnostics::Diagnostic;
+use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
+use crate::toolchain::{Toolkit, same_file};
+
+pub static RULE: Rule = Rule {
+    id: "toolkit-include-folder",
+    docs: Docs {
+        summary: "The command names `PREFIX/include`, and the toolkit's headers are under `PREFIX/targets`",
+        symptom: "fatal error: cuda_runtime_api.h: No such file or directory",
+        cause: "Builds assume `$CUDA_HOME/include`, a link that NVIDIA's installer makes and conda does not.",
+        versions: "conda's CUDA 12 and later.",
+        action: "Adds `PREFIX/targets/ARCH/include` straight after that folder, with the same flag.",
+        safety: "The headers are those of the toolkit that the command named, and are searched in its place.",
+        upstream: "Use CMake's `FindCUDAToolkit`, or set `CUDA_HOME` to `PREFIX/targets/x86_64-linux`.",
+    },
+    recognise,
+    repair: Some(Repair::by_default(Reach::Source, apply)),
+};
+
+const FLAGS: [&str; 3] = ["-I", "-isystem", "-idirafter"];
+
+fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    let header = error.missing_header()?;
+    let Some(toolchain) = failure.toolchain() else { return in_a_log(header, failure.command) };
+    let holds_header = |folder: &PathBuf| [folder.clone(), folder.join("cccl")].iter().any(|folder| folder.join(header).is_file());
+    let (named, moved) = named_folders(toolchain.command).find_map(|named| Some((named.clone(), moved_to(&named).filter(holds_header)?)))?;
+    let is_searched = toolchain.named_folders().iter().any(|folder| same_file(&folder.path, &moved));
+    let cause = format!("{header} is not in {}: this toolkit keeps its headers under targets/", named.display());
+    (!is_searched).then(|| Finding::new(cause, format!("add -I{}", moved.display())).repairable())
+}
+
+/// Without the files, only a toolkit's main headers and a folder that looks like conda's tell.
+fn in_a_log(header: &str, command: &Command) -> Option<Finding> {
+    let is_conda = |folder: &PathBuf| {
+        let text = folder.to_string_lossy();
+        folder.ends_with("include") && !text.contains("/targets/") && ["conda", "mamba", "/envs/"].iter().any(|mark| text.contains(mark))
+    };
+    let named = matches!(header, "cuda.h" | "cuda_runtime.h" | "cuda_runtime_api.h").then(|| named_folders(command).find(is_conda))??;
+    let cause = format!("{header} is not in {}: conda keeps CUDA's headers under targets/", named.display());
+    let moved = named.with_file_name("targets/x86_64-linux/include");
+    Some(Finding::new(cause, format!("add -I{}; if that is missing, install cuda-cudart-dev", moved.display())).repairable())
+}
+
+fn named_folders(command: &Command) -> impl Iterator<Item = PathBuf> {
+    let of_flags = FLAGS.into_iter().flat_map(|flag| command.values(flag)).map(PathBuf::from);
+    of_flags.filter(|_| !command.is_nvcc())
+}
+
+/// Where the toolkit around `PREFIX/include` or `PREFIX/include/SUB` really has that folder.
+fn moved_to(named: &Path) -> Option<PathBuf> {
+    let include = named.ancestors().take(2).find(|folder| folder.ends_with("include"))?;
+    let toolkit = Toolkit::at(include.parent()?).filter(|toolkit| !same_file(&toolkit.include, include))?;
+    Some(toolkit.include.iter().chain(named.strip_prefix(include).ok()?).collect::<PathBuf>()).filter(|moved| moved.is_dir())
+}
+
+fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
+    let mut added = None;
+    draft.command.rewrite(|arg| {
+        let moved = moved_to(Path::new(arg.value().filter(|_| FLAGS.contains(&arg.name()))?))?;
+        added.get_or_insert_with(|| moved.display().to_string());
+        Some(arg.words().iter().cloned().chain([OsString::from(arg.name()), moved.into()]).collect())
+    });
+    Some(format!("added {}, where this toolkit keeps its headers", added?))
+}

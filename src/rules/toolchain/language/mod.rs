@@ -1,0 +1,5 @@
+//! Code that an earlier compiler accepted, and a switch brings back.
+
+pub mod older_standard;
+pub mod relaxed_constexpr;
+pub mod template_bodies;
