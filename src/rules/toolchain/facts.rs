@@ -35,7 +35,9 @@ pub fn direct_nvcc(command: &Command) -> Option<Toolkit> {
 
 /// nvcc will run its front end on a CUDA file.
 pub fn nvcc_parses_cuda(command: &Command) -> bool {
-    command.is_nvcc() && !command.has_any(&["-E", "-M", "-MM", "-dryrun", "-clean", "-V", "-h"]) && command.compiles_cuda()
+    command.is_nvcc()
+        && !command.has_any(&["-E", "-M", "-MM", "-dryrun", "-clean", "-V", "-h"])
+        && command.compiles_cuda()
 }
 
 /// A real GCC driver, known without running it.
@@ -61,7 +63,9 @@ impl Gcc {
         let suffix = self.name.rsplit(['-', '+']).next()?;
         let installed = || {
             let targets = children(&self.prefix.join("lib/gcc"));
-            let [only] = &targets.iter().flat_map(|target| children(target)).collect::<Vec<_>>()[..] else { return None };
+            let [only] = &targets.iter().flat_map(|target| children(target)).collect::<Vec<_>>()[..] else {
+                return None;
+            };
             Version::parse(only.file_name()?.to_str()?)
         };
         Some(Version::parse(suffix).or_else(installed)?.major)

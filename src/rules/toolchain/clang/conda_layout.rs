@@ -30,9 +30,15 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
         "clang found the toolkit's tools but not its headers"
     } else if error.tool == Tool::Ptxas && starts(error, "Unsupported .version") && clang_ran_ptxas() {
         "clang did not read the release of this toolkit, and wrote newer PTX than its ptxas accepts"
-    } else if starts(error, "unable to execute command: ") && !error.message.contains("signal") && is_not_found(error) && clang_ran_ptxas() {
+    } else if starts(error, "unable to execute command: ")
+        && !error.message.contains("signal")
+        && is_not_found(error)
+        && clang_ran_ptxas()
+    {
         "clang found the toolkit's headers but not its ptxas"
-    } else if failure.is_live && (starts(error, "cannot find CUDA installation") || starts(error, "cannot find libdevice")) {
+    } else if failure.is_live
+        && (starts(error, "cannot find CUDA installation") || starts(error, "cannot find libdevice"))
+    {
         "clang does not take this folder for a toolkit"
     } else {
         return None;

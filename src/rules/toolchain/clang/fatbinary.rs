@@ -37,7 +37,8 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
 
 fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
     let packs = compiles_cuda(&draft.command) && !draft.command.has_any(&["-E", "-M", "-MM", "-fsyntax-only"]);
-    let toolkit = packs.then(|| toolkit(draft.toolchain()))?.filter(|toolkit| toolkit.version() >= Some(Version::new(13, 0)))?;
+    let toolkit =
+        packs.then(|| toolkit(draft.toolchain()))?.filter(|toolkit| toolkit.version() >= Some(Version::new(13, 0)))?;
     redirect_tools(draft, &toolkit, &["fatbinary"], RESPELL_IMAGES)?;
     Some("respelled fatbinary's --image as --image3".to_owned())
 }

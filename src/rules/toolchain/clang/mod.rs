@@ -4,8 +4,8 @@ pub mod conda_layout;
 pub mod fatbinary;
 pub mod float128;
 pub mod noinline;
-pub mod nvcc_flags;
 mod nvcc_equivalents;
+pub mod nvcc_flags;
 pub mod openmp_offload;
 pub mod toolkit_headers;
 

@@ -5,7 +5,16 @@ use std::ffi::OsString;
 use crate::command::{Arg, Command, Compiler};
 
 /// Under nvcc these reach only host code, and under clang they would change device code too.
-const HOST_ONLY: &[&str] = &["-O", "-ffast-math", "-fno-fast-math", "-ffp-", "-ffinite-math", "-funsafe-math", "-fassociative", "-freciprocal"];
+const HOST_ONLY: &[&str] = &[
+    "-O",
+    "-ffast-math",
+    "-fno-fast-math",
+    "-ffp-",
+    "-ffinite-math",
+    "-funsafe-math",
+    "-fassociative",
+    "-freciprocal",
+];
 
 /// One argument of a clang command, read as nvcc would; `None` if it is not nvcc's.
 pub fn as_nvcc(words: &[OsString]) -> Option<Command> {
@@ -24,12 +33,19 @@ pub fn for_clang(arg: &Arg) -> Option<Vec<String>> {
     match (arg.name(), arg.text()) {
         // clang always behaves as these ask.
         ("-expt-relaxed-constexpr" | "-expt-extended-lambda" | "-extended-lambda", _)
-        | ("-forward-unknown-to-host-compiler" | "-forward-unknown-to-host-linker" | "-allow-unsupported-compiler", _)
+        | (
+            "-forward-unknown-to-host-compiler" | "-forward-unknown-to-host-linker" | "-allow-unsupported-compiler",
+            _,
+        )
         | ("-rdc", "false") => Some(Vec::new()),
-        ("-Xcompiler", text) if !text.is_empty() => nvcc.host().args().iter().map(host_flag).collect::<Option<Vec<_>>>().map(|flags| flags.concat()),
+        ("-Xcompiler", text) if !text.is_empty() => {
+            nvcc.host().args().iter().map(host_flag).collect::<Option<Vec<_>>>().map(|flags| flags.concat())
+        }
         ("-Xptxas", _) => each_after("-Xcuda-ptxas"),
         ("-Xfatbin", _) => each_after("-Xcuda-fatbinary"),
-        ("-maxrregcount", count) if count.parse::<u16>().is_ok() => Some(vec!["-Xcuda-ptxas".to_owned(), format!("--maxrregcount={count}")]),
+        ("-maxrregcount", count) if count.parse::<u16>().is_ok() => {
+            Some(vec!["-Xcuda-ptxas".to_owned(), format!("--maxrregcount={count}")])
+        }
         ("-x", "cu") => Some(vec!["-x".to_owned(), "cuda".to_owned()]),
         ("-arch", arch) => architecture(arch.strip_prefix("sm_")?, true),
         ("-gencode", text) => generated_code(text),
@@ -46,7 +62,8 @@ fn host_flag(arg: &Arg) -> Option<Vec<String>> {
 /// clang compiles each architecture from its own PTX, so `arch=compute_70,code=sm_80` has no equivalent.
 fn generated_code(text: &str) -> Option<Vec<String>> {
     let (number, codes) = text.trim_matches('"').strip_prefix("arch=compute_")?.split_once(",code=")?;
-    let codes: Vec<_> = codes.trim_matches(['[', ']', '"', '\\']).split(',').map(|code| code.split_once('_')).collect::<Option<_>>()?;
+    let codes: Vec<_> =
+        codes.trim_matches(['[', ']', '"', '\\']).split(',').map(|code| code.split_once('_')).collect::<Option<_>>()?;
     let is_plain = codes.iter().all(|(kind, code)| matches!(*kind, "sm" | "compute") && *code == number);
     is_plain.then(|| architecture(number, codes.iter().any(|(kind, _)| *kind == "compute")))?
 }

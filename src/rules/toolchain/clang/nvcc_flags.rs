@@ -26,10 +26,12 @@ pub static RULE: Rule = Rule {
 };
 
 /// Spellings that no clang accepts.
-const CERTAIN: &[&str] = &["--expt-", "--extended-lambda", "--compiler-options", "--generate-code", "-gencode", "-Xptxas"];
+const CERTAIN: &[&str] =
+    &["--expt-", "--extended-lambda", "--compiler-options", "--generate-code", "-gencode", "-Xptxas"];
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
-    let wordings = ["unknown argument: '{}'", "unknown argument '{}'", "unsupported option '{}'", "language not recognized: '{}'"];
+    let wordings =
+        ["unknown argument: '{}'", "unknown argument '{}'", "unsupported option '{}'", "language not recognized: '{}'"];
     let word = error.fits_any(&wordings).map(|[word]| if word == "cu" { "-x" } else { word })?;
     let nvcc = as_nvcc(&[word.into()])?;
     let command = failure.command;
@@ -41,7 +43,10 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     Some(match for_clang(given) {
         Some(words) if words.is_empty() => Finding::new(cause, "leave it out: clang needs no such flag").repairable(),
         Some(words) => Finding::new(cause, format!("write {} instead", words.join(" "))).repairable(),
-        None => Finding::new(cause, "give it to nvcc only (CMake: $<CUDA_COMPILER_ID:NVIDIA>), or compile this file with nvcc"),
+        None => Finding::new(
+            cause,
+            "give it to nvcc only (CMake: $<CUDA_COMPILER_ID:NVIDIA>), or compile this file with nvcc",
+        ),
     })
 }
 

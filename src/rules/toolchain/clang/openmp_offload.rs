@@ -42,13 +42,20 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     }
     let needs_cudacc = |other: &&Diagnostic| {
         other.file() == error.file()
-            && other.fits_any(&["unknown type name '{}'", "use of undeclared identifier '{}'"]).is_some_and(|[name]| NEEDS_CUDACC.contains(&name))
+            && other
+                .fits_any(&["unknown type name '{}'", "use of undeclared identifier '{}'"])
+                .is_some_and(|[name]| NEEDS_CUDACC.contains(&name))
     };
     let root = failure.errors().find(needs_cudacc)?;
     let name = file_name(root.file());
-    let cause = format!("OpenMP's device pass defines __CUDA_ARCH__ without __CUDACC__, which breaks {name} of {}", failure.cuda());
+    let cause = format!(
+        "OpenMP's device pass defines __CUDA_ARCH__ without __CUDACC__, which breaks {name} of {}",
+        failure.cuda()
+    );
     let fix = match name {
-        "cuda_fp16.hpp" | "cuda_bf16.hpp" => "use CUDA 12.1.1 or later, or hide __CUDA_ARCH__ around the #include with push_macro",
+        "cuda_fp16.hpp" | "cuda_bf16.hpp" => {
+            "use CUDA 12.1.1 or later, or hide __CUDA_ARCH__ around the #include with push_macro"
+        }
         _ => "hide __CUDA_ARCH__ around the #include with push_macro, or move it to a file that is not offloaded",
     };
     Some(Finding::new(cause, fix).repairable_with(toolkit_headers_leading_to(root)))
@@ -67,7 +74,8 @@ fn toolkit_headers_leading_to(error: &Diagnostic) -> Vec<&str> {
 }
 
 fn is_toolkit_name(name: &str) -> bool {
-    TOOLKIT_NAMES.iter().any(|start| name.starts_with(start)) && name.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c))
+    TOOLKIT_NAMES.iter().any(|start| name.starts_with(start))
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c))
 }
 
 fn apply(draft: &mut Draft, headers: &[String]) -> Option<String> {

@@ -25,13 +25,24 @@ const RSQRT_MACRO: &str = "_NV_RSQRT_SPECIFIER";
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let newer_clang = "use CUDA 12, or a clang that supports this toolkit";
-    if error.message == "expected function body after function declarator" && error.file().ends_with("crt/math_functions.hpp") {
-        let cause = format!("clang reads math_functions.hpp of {} without the header that defines {RSQRT_MACRO}", failure.cuda());
-        return failure.source_line(error)?.contains(RSQRT_MACRO).then(|| Finding::new(cause, newer_clang).repairable_with([RSQRT_MACRO]));
+    if error.message == "expected function body after function declarator"
+        && error.file().ends_with("crt/math_functions.hpp")
+    {
+        let cause = format!(
+            "clang reads math_functions.hpp of {} without the header that defines {RSQRT_MACRO}",
+            failure.cuda()
+        );
+        return failure
+            .source_line(error)?
+            .contains(RSQRT_MACRO)
+            .then(|| Finding::new(cause, newer_clang).repairable_with([RSQRT_MACRO]));
     }
     let (cause, fix) = match error.missing_header().filter(|_| is_in_runtime_wrapper(error))? {
         TEXTURES => (format!("this clang reads {TEXTURES} for every CUDA file, and CUDA 13 removed it"), newer_clang),
-        CURAND => (format!("clang reads {CURAND} for every CUDA file, and cuRAND is not installed"), "install libcurand-dev for this toolkit"),
+        CURAND => (
+            format!("clang reads {CURAND} for every CUDA file, and cuRAND is not installed"),
+            "install libcurand-dev for this toolkit",
+        ),
         _ => return None,
     };
     Some(Finding::new(cause, fix).repairable())
@@ -40,7 +51,8 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
 fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {
     let toolkit = compiles_cuda(&draft.command).then(|| toolkit(draft.toolchain()))?;
     let is_missing = |name: &&str| {
-        !toolkit.as_ref().is_some_and(|toolkit| toolkit.include.join(name).is_file()) && draft.toolchain().find_header(name).is_none()
+        !toolkit.as_ref().is_some_and(|toolkit| toolkit.include.join(name).is_file())
+            && draft.toolchain().find_header(name).is_none()
     };
     let missing: Vec<_> = [TEXTURES, CURAND].into_iter().filter(is_missing).collect();
     let mut done = Vec::new();

@@ -23,7 +23,8 @@ pub static RULE: Rule = Rule {
 const HEADS: [&str; 3] = ["-Wp", "-Wl", "-Wa"];
 
 /// In `-Xcompiler=-Wl,--as-needed,-fPIC` the last comma is nvcc's own.
-const COMPILER_FLAGS: &[&str] = &["-f", "-W", "-D", "-U", "-march", "-mtune", "-mavx", "-msse", "-pthread", "-std", "-O3", "-Os"];
+const COMPILER_FLAGS: &[&str] =
+    &["-f", "-W", "-D", "-U", "-march", "-mtune", "-mavx", "-msse", "-pthread", "-std", "-O3", "-Os"];
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let [head] = error.fits_any(&["unrecognized command-line option '{}'", "unrecognized command line option '{}'"])?;

@@ -37,24 +37,31 @@ fn is_generated(error: &Diagnostic) -> bool {
 }
 
 fn is_warning_name(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_lowercase()) && name.chars().all(|c| c.is_ascii_alphanumeric() || "-+=".contains(c))
+    name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-+=".contains(c))
 }
 
 /// GCC's warning about line markers has no name to give `-Wno-error=`.
 fn relaxing(warning: &str) -> String {
-    if warning == PEDANTIC { "-Wno-pedantic".to_owned() } else { format!("-Wno-error={}", warning.trim_end_matches('=')) }
+    if warning == PEDANTIC {
+        "-Wno-pedantic".to_owned()
+    } else {
+        format!("-Wno-error={}", warning.trim_end_matches('='))
+    }
 }
 
 fn foresee(toolchain: Toolchain) -> Option<Vec<String>> {
     let command = toolchain.command;
-    let host = (nvcc_parses_cuda(command) && !command.has_any(&["-ptx", "-cubin", "-fatbin", "-cuda"])).then(|| command.host())?;
+    let host = (nvcc_parses_cuda(command) && !command.has_any(&["-ptx", "-cubin", "-fatbin", "-cuda"]))
+        .then(|| command.host())?;
     let is_fatal = host.all("-Werror").any(|arg| arg.value().is_none()) && !host.has("-Wno-error");
     let is_tripped = host.has("-pedantic-errors") || is_fatal && host.has_any(&["-pedantic", "-Wpedantic"]);
     (is_tripped && !host.has("-Wno-pedantic") && Gcc::hosting(toolchain).is_some()).then(|| vec![PEDANTIC.to_owned()])
 }
 
 fn apply(draft: &mut Draft, warnings: &[String]) -> Option<String> {
-    let flags: Vec<_> = warnings.iter().filter(|warning| is_warning_name(warning)).map(|warning| relaxing(warning)).collect();
+    let flags: Vec<_> =
+        warnings.iter().filter(|warning| is_warning_name(warning)).map(|warning| relaxing(warning)).collect();
     (draft.command.is_nvcc() && !flags.is_empty()).then(|| {
         flags.iter().for_each(|flag| draft.command.append_host(flag));
         format!("added {} for the code that nvcc generates", flags.join(" "))

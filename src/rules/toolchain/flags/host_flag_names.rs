@@ -44,7 +44,10 @@ pub fn is_host_level(level: &str) -> bool {
 }
 
 pub fn is_nvcc_warning(kinds: &str) -> bool {
-    let is_nvccs = |kind: &str| matches!(kind, "reorder" | "deprecated-declarations") || NVCC_WARNINGS.iter().any(|start| kind.starts_with(start));
+    let is_nvccs = |kind: &str| {
+        matches!(kind, "reorder" | "deprecated-declarations")
+            || NVCC_WARNINGS.iter().any(|start| kind.starts_with(start))
+    };
     kinds.split(',').any(|kind| is_nvccs(kind.trim_matches('"')))
 }
 
@@ -52,7 +55,8 @@ pub fn is_nvcc_warning(kinds: &str) -> bool {
 pub fn positional<'a>(options: &[&'a str]) -> Option<&'a str> {
     let toggles_as_needed = options.contains(&"--as-needed") && options.contains(&"--no-as-needed");
     let is_positional = |option: &&str| {
-        option.starts_with('-') && POSITIONAL.contains(&option.trim_start_matches('-')) || toggles_as_needed && option.ends_with("as-needed")
+        option.starts_with('-') && POSITIONAL.contains(&option.trim_start_matches('-'))
+            || toggles_as_needed && option.ends_with("as-needed")
     };
     options.iter().copied().find(is_positional)
 }

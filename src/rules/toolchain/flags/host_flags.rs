@@ -34,8 +34,11 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     }
     let cause = format!("{flag} is a flag of the host compiler, and nvcc does not take it");
     Some(match positional_linker_option(command) {
-        Some(option) => Finding::new(cause, "link with the host compiler, or give those options and their libraries in one -Xlinker list")
-            .fact("note", format!("nvcc reorders its inputs, so {option} would lose its place")),
+        Some(option) => Finding::new(
+            cause,
+            "link with the host compiler, or give those options and their libraries in one -Xlinker list",
+        )
+        .fact("note", format!("nvcc reorders its inputs, so {option} would lose its place")),
         None => Finding::new(cause, format!("write -Xcompiler={}", flag.replace(',', r"\\,"))).repairable(),
     })
 }
@@ -46,7 +49,8 @@ fn rejected_flag(error: &Diagnostic) -> Option<String> {
     } else if let Some([level]) = error.fits("'{}': expected a number") {
         is_host_level(level).then(|| format!("-O{level}"))
     } else if let Some([kind]) = error.fits("Value '{}' is not defined for option 'Werror'") {
-        (!is_nvcc_warning(kind)).then(|| if is_next_argument(kind) { "-Werror".to_owned() } else { format!("-Werror={kind}") })
+        (!is_nvcc_warning(kind))
+            .then(|| if is_next_argument(kind) { "-Werror".to_owned() } else { format!("-Werror={kind}") })
     } else {
         (error.message == "argument expected after '-Werror'").then(|| "-Werror".to_owned())
     }
@@ -58,7 +62,13 @@ fn is_next_argument(value: &str) -> bool {
 }
 
 fn is_rejected(arg: &Arg, command: &Command) -> bool {
-    let forwards = || command.has_any(&["-forward-unknown-to-host-compiler", "-forward-unknown-to-host-linker", "-forward-unknown-opts"]);
+    let forwards = || {
+        command.has_any(&[
+            "-forward-unknown-to-host-compiler",
+            "-forward-unknown-to-host-linker",
+            "-forward-unknown-opts",
+        ])
+    };
     match arg.name() {
         _ if arg.is_foreign() => arg.words()[0].to_str().is_some_and(is_host_flag) && !forwards(),
         "-O" => arg.words().len() == 1 && is_host_level(arg.text()),
@@ -90,7 +100,9 @@ fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
     let before = command.clone();
     let rejected: Vec<_> = before.args().iter().filter(|arg| is_rejected(arg, &before)).collect();
     // nvcc puts its own -O and -g after the host's, so they move too, or the wrong one would come last.
-    let is_rival = |arg: &Arg| matches!(arg.name(), "-O" | "-g") && rejected.iter().any(|other| other.name().starts_with(arg.name()));
+    let is_rival = |arg: &Arg| {
+        matches!(arg.name(), "-O" | "-g") && rejected.iter().any(|other| other.name().starts_with(arg.name()))
+    };
     command.rewrite(|arg| {
         let words = match arg.name() {
             _ if is_rejected(arg, &before) => arg.words().to_vec(),

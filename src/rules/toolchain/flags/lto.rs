@@ -23,7 +23,8 @@ pub static RULE: Rule = Rule {
 fn recognise(error: &Diagnostic, _: &Failure) -> Option<Finding> {
     let [symbol] = error.fits_any(&["symbol `{}' is already defined", "symbol '{}' is already defined"])?;
     let cause = "CUDA files were compiled with -flto, which merges objects that each define fatbinData";
-    (symbol == "fatbinData").then(|| Finding::new(cause, "compile the CUDA files with -Xcompiler=-fno-lto").repairable())
+    (symbol == "fatbinData")
+        .then(|| Finding::new(cause, "compile the CUDA files with -Xcompiler=-fno-lto").repairable())
 }
 
 fn is_lto(arg: &Arg) -> bool {
@@ -31,7 +32,8 @@ fn is_lto(arg: &Arg) -> bool {
 }
 
 fn embeds_device_code_under_lto(command: &Command) -> bool {
-    let last_word = || command.host().args().iter().rfind(|arg| is_lto(arg) || arg.name() == "-fno-lto").is_some_and(is_lto);
+    let last_word =
+        || command.host().args().iter().rfind(|arg| is_lto(arg) || arg.name() == "-fno-lto").is_some_and(is_lto);
     (nvcc_parses_cuda(command) || command.is_nvcc() && command.has("-dlink")) && last_word()
 }
 
@@ -41,6 +43,7 @@ fn foresee(toolchain: Toolchain) -> Option<Vec<String>> {
 
 fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
     // Adding -fno-lto instead would stop a command that also links from reading other LTO objects.
-    let changed = embeds_device_code_under_lto(&draft.command) && draft.command.rewrite_host(|arg| is_lto(arg).then(Vec::new));
+    let changed =
+        embeds_device_code_under_lto(&draft.command) && draft.command.rewrite_host(|arg| is_lto(arg).then(Vec::new));
     changed.then(|| "left -flto out, since objects with device code cannot be merged".to_owned())
 }

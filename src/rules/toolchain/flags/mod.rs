@@ -2,8 +2,8 @@
 
 pub mod comma_flags;
 pub mod generated_code;
-pub mod host_flags;
 mod host_flag_names;
+pub mod host_flags;
 pub mod lto;
 
 /// The first few of `flags`, for a summary.

@@ -26,8 +26,10 @@ const FLAGS: [&str; 3] = ["-I", "-isystem", "-idirafter"];
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let header = error.missing_header()?;
     let Some(toolchain) = failure.toolchain() else { return in_a_log(header, failure.command) };
-    let holds_header = |folder: &PathBuf| [folder.clone(), folder.join("cccl")].iter().any(|folder| folder.join(header).is_file());
-    let (named, moved) = named_folders(toolchain.command).find_map(|named| Some((named.clone(), moved_to(&named).filter(holds_header)?)))?;
+    let holds_header =
+        |folder: &PathBuf| [folder.clone(), folder.join("cccl")].iter().any(|folder| folder.join(header).is_file());
+    let (named, moved) = named_folders(toolchain.command)
+        .find_map(|named| Some((named.clone(), moved_to(&named).filter(holds_header)?)))?;
     let is_searched = toolchain.named_folders().iter().any(|folder| same_file(&folder.path, &moved));
     let cause = format!("{header} is not in {}: this toolkit keeps its headers under targets/", named.display());
     (!is_searched).then(|| Finding::new(cause, format!("add -I{}", moved.display())).repairable())
@@ -37,12 +39,18 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
 fn in_a_log(header: &str, command: &Command) -> Option<Finding> {
     let is_conda = |folder: &PathBuf| {
         let text = folder.to_string_lossy();
-        folder.ends_with("include") && !text.contains("/targets/") && ["conda", "mamba", "/envs/"].iter().any(|mark| text.contains(mark))
+        folder.ends_with("include")
+            && !text.contains("/targets/")
+            && ["conda", "mamba", "/envs/"].iter().any(|mark| text.contains(mark))
     };
-    let named = matches!(header, "cuda.h" | "cuda_runtime.h" | "cuda_runtime_api.h").then(|| named_folders(command).find(is_conda))??;
+    let named = matches!(header, "cuda.h" | "cuda_runtime.h" | "cuda_runtime_api.h")
+        .then(|| named_folders(command).find(is_conda))??;
     let cause = format!("{header} is not in {}: conda keeps CUDA's headers under targets/", named.display());
     let moved = named.with_file_name("targets/x86_64-linux/include");
-    Some(Finding::new(cause, format!("add -I{}; if that is missing, install cuda-cudart-dev", moved.display())).repairable())
+    Some(
+        Finding::new(cause, format!("add -I{}; if that is missing, install cuda-cudart-dev", moved.display()))
+            .repairable(),
+    )
 }
 
 fn named_folders(command: &Command) -> impl Iterator<Item = PathBuf> {
@@ -54,7 +62,8 @@ fn named_folders(command: &Command) -> impl Iterator<Item = PathBuf> {
 fn moved_to(named: &Path) -> Option<PathBuf> {
     let include = named.ancestors().take(2).find(|folder| folder.ends_with("include"))?;
     let toolkit = Toolkit::at(include.parent()?).filter(|toolkit| !same_file(&toolkit.include, include))?;
-    Some(toolkit.include.iter().chain(named.strip_prefix(include).ok()?).collect::<PathBuf>()).filter(|moved| moved.is_dir())
+    Some(toolkit.include.iter().chain(named.strip_prefix(include).ok()?).collect::<PathBuf>())
+        .filter(|moved| moved.is_dir())
 }
 
 fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {

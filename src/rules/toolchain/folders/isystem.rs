@@ -25,22 +25,30 @@ pub static RULE: Rule = Rule {
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let header = error.missing_header().filter(|header| matches!(*header, "stdlib.h" | "math.h"))?;
     libstdcxx_header(error)?;
-    let cause = |place: &str| format!("the C library's folder ({place}) is ahead of libstdc++'s, so #include_next misses {header}");
+    let cause = |place: &str| {
+        format!("the C library's folder ({place}) is ahead of libstdc++'s, so #include_next misses {header}")
+    };
     let Some(toolchain) = failure.toolchain() else {
         let fix = "remove that flag, or that folder from CPLUS_INCLUDE_PATH; if there is neither, install the C library's headers";
         return Some(Finding::new(cause("most likely from -isystem /usr/include"), fix).repairable());
     };
     let own = c_library_folders(toolchain);
-    let folder = toolchain.named_folders().into_iter().find(|folder| folder.is_system && is_among(&folder.path, &own))?;
+    let folder =
+        toolchain.named_folders().into_iter().find(|folder| folder.is_system && is_among(&folder.path, &own))?;
     Some(match folder.via {
-        Via::Variable(name) => Finding::new(cause(&folder.origin()), format!("remove {} from {name}", folder.path.display())),
+        Via::Variable(name) => {
+            Finding::new(cause(&folder.origin()), format!("remove {} from {name}", folder.path.display()))
+        }
         _ => Finding::new(cause(&folder.origin()), "remove that flag").repairable(),
     })
 }
 
 fn c_library_folders(toolchain: Toolchain) -> Vec<PathBuf> {
     let defaults = toolchain.host().map(|host| host.default_folders).unwrap_or_default();
-    defaults.into_iter().filter(|folder| folder.join("features.h").is_file() && folder.join("stdlib.h").is_file()).collect()
+    defaults
+        .into_iter()
+        .filter(|folder| folder.join("features.h").is_file() && folder.join("stdlib.h").is_file())
+        .collect()
 }
 
 fn is_among(folder: &Path, folders: &[PathBuf]) -> bool {
@@ -51,7 +59,10 @@ fn is_among(folder: &Path, folders: &[PathBuf]) -> bool {
 fn foresee(toolchain: Toolchain) -> Option<Vec<String>> {
     let command = toolchain.command;
     let is_suspect = |folder: &OsString| Path::new(folder).ends_with("usr/include");
-    let folder = (command.is_nvcc() && command.has("-isystem")).then(|| command.values("-isystem"))?.into_iter().find(is_suspect)?;
+    let folder = (command.is_nvcc() && command.has("-isystem"))
+        .then(|| command.values("-isystem"))?
+        .into_iter()
+        .find(is_suspect)?;
     let sysroot = Gcc::hosting(toolchain)?.sysroot(&command.host())?;
     let is_certain = nvcc_parses_cuda(command)
         && direct_nvcc(command).is_some()

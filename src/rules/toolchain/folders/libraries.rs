@@ -28,15 +28,21 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let library = error.missing_library()?;
     let Some(toolchain) = failure.toolchain() else { return in_a_log(library, failure.command) };
     let folder = folder_of(library, toolchain)?;
-    let cause = format!("lib{library} is not in the folders given with -L, but this toolkit has it in {}", folder.display());
+    let cause =
+        format!("lib{library} is not in the folders given with -L, but this toolkit has it in {}", folder.display());
     Some(Finding::new(cause, format!("add -L{}", folder.display())).repairable_with([library]))
 }
 
 fn in_a_log(library: &str, command: &Command) -> Option<Finding> {
     let names_lib64 = || command.values("-L").iter().any(|folder| Path::new(folder).ends_with("lib64"));
     let (cause, fix) = match library {
-        "cuda" | "nvidia-ml" => ("comes with the driver, which this machine may lack", "add -L for the toolkit's lib64/stubs or lib/stubs, never as an rpath"),
-        "cudart" | "cudart_static" if names_lib64() => ("is not in the lib64 given with -L", "add -L for the toolkit's lib folder: conda has no lib64"),
+        "cuda" | "nvidia-ml" => (
+            "comes with the driver, which this machine may lack",
+            "add -L for the toolkit's lib64/stubs or lib/stubs, never as an rpath",
+        ),
+        "cudart" | "cudart_static" if names_lib64() => {
+            ("is not in the lib64 given with -L", "add -L for the toolkit's lib folder: conda has no lib64")
+        }
         _ => return None,
     };
     Some(Finding::new(format!("lib{library} {cause}"), fix).repairable_with([library]))
@@ -56,7 +62,8 @@ fn folder_of(library: &str, toolchain: Toolchain) -> Option<PathBuf> {
     let (toolkit, _) = named_toolkit(toolchain).filter(|_| !library.contains('/'))?;
     let holds = |folder: &PathBuf| ["so", "a"].iter().any(|kind| folder.join(format!("lib{library}.{kind}")).is_file());
     // In a conda prefix, `lib` also holds other packages' libraries.
-    let is_cudas = library.starts_with("cu") && !library.starts_with("curl") || ["nv", "npp", "nccl"].iter().any(|start| library.starts_with(start));
+    let is_cudas = library.starts_with("cu") && !library.starts_with("curl")
+        || ["nv", "npp", "nccl"].iter().any(|start| library.starts_with(start));
     let folders = toolkit.libraries().into_iter().filter(|_| is_cudas);
     let stubs = folders.clone().filter(|_| OF_THE_DRIVER.contains(&library)).map(|folder| folder.join("stubs"));
     folders.chain(stubs).find(holds)
@@ -75,11 +82,16 @@ fn apply(draft: &mut Draft, libraries: &[String]) -> Option<String> {
             draft.command.append(["-Xlinker".into(), "-rpath".into(), "-Xlinker".into(), OsString::from(folder)]);
         }
     }
-    Some(format!("added {}", folders.iter().map(|folder| format!("-L{}", folder.display())).collect::<Vec<_>>().join(" ")))
+    Some(format!(
+        "added {}",
+        folders.iter().map(|folder| format!("-L{}", folder.display())).collect::<Vec<_>>().join(" ")
+    ))
 }
 
 fn has_rpath(command: &Command, folder: &Path) -> bool {
     let lists = command.args().iter().filter(|arg| matches!(arg.name(), "-Wl," | "-Xlinker"));
     let words: Vec<_> = lists.flat_map(|arg| arg.text().split([',', '='])).collect();
-    words.windows(2).any(|pair| pair[0].trim_start_matches('-') == "rpath" && pair[1].split(':').any(|path| Path::new(path) == folder))
+    words.windows(2).any(|pair| {
+        pair[0].trim_start_matches('-') == "rpath" && pair[1].split(':').any(|path| Path::new(path) == folder)
+    })
 }

@@ -28,7 +28,9 @@ impl Limit {
         let text = error.message.trim_start_matches("#error").trim_start_matches([' ', '-', ':']);
         let (family, [number]) = None
             .or_else(|| Some((Driver::Gcc, fits(text, "unsupported GNU version! gcc versions later than {}")?)))
-            .or_else(|| Some((Driver::Clang, fits(text, "unsupported clang version! clang version must be less than {}")?)))?;
+            .or_else(|| {
+                Some((Driver::Clang, fits(text, "unsupported clang version! clang version must be less than {}")?))
+            })?;
         let newest = Version::parse(number)?.major.checked_sub(u32::from(family == Driver::Clang))?;
         (file_name(error.file()) == "host_config.h").then_some(Self { family, newest })
     }
@@ -54,6 +56,9 @@ fn supported_gcc(toolchain: Toolchain) -> Option<HostCompiler> {
         [format!("g++-{major}"), format!("g++{major}")].into_iter().flat_map(on_path).chain([toolset])
     });
     let unversioned = ["cuda-g++", "g++"].map(str::to_owned).into_iter().flat_map(on_path);
-    let mut compilers = versioned.chain(unversioned).filter(|path| path.is_file()).filter_map(|path| HostCompiler::ask(&path, Vec::new()));
+    let mut compilers = versioned
+        .chain(unversioned)
+        .filter(|path| path.is_file())
+        .filter_map(|path| HostCompiler::ask(&path, Vec::new()));
     compilers.find(|found| found.family == Driver::Gcc && (OLDEST_GCC_TO_OFFER..=newest).contains(&found.version.major))
 }

@@ -24,13 +24,20 @@ pub static RULE: Rule = Rule {
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let limit = Limit::broken_in(error)?;
     let supported = replacement(failure.toolchain()?)?;
-    let cause = format!("{} supports {} up to {}, and the default is {}", failure.cuda(), limit.name(), limit.newest, failure.host()?);
+    let cause = format!(
+        "{} supports {} up to {}, and the default is {}",
+        failure.cuda(),
+        limit.name(),
+        limit.newest,
+        failure.host()?
+    );
     Some(Finding::new(cause, format!("give nvcc -ccbin {}", supported.path.display())).repairable())
 }
 
 fn replacement(toolchain: Toolchain) -> Option<HostCompiler> {
     // An nvcc before 12.6 ignores the variable, but the user has still said which compiler they want.
-    let is_named = toolchain.named_host().is_some() || std::env::var_os("NVCC_CCBIN").is_some_and(|name| !name.is_empty());
+    let is_named =
+        toolchain.named_host().is_some() || std::env::var_os("NVCC_CCBIN").is_some_and(|name| !name.is_empty());
     (toolchain.command.is_nvcc() && !is_named).then(|| supported_gcc(toolchain))?
 }
 
@@ -38,5 +45,8 @@ fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
     let supported = replacement(draft.toolchain())?;
     let default = draft.toolchain().host().filter(|default| default.version.major > supported.version.major)?;
     draft.command.prepend([OsString::from("-ccbin"), supported.path.clone().into()]);
-    Some(format!("used {} ({supported}) as host compiler, since {default} is too new for nvcc", supported.path.display()))
+    Some(format!(
+        "used {} ({supported}) as host compiler, since {default} is too new for nvcc",
+        supported.path.display()
+    ))
 }

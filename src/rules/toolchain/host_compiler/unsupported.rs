@@ -29,10 +29,13 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let limit = Limit::broken_in(error)?;
     let (family, newest, host) = (limit.name(), limit.newest, failure.host());
     let found = host.as_ref().map_or_else(|| "newer".to_owned(), ToString::to_string);
-    let cause = format!("{} supports {family} up to {newest} as host compiler, and this one is {found}", failure.cuda());
+    let cause =
+        format!("{} supports {family} up to {newest} as host compiler, and this one is {found}", failure.cuda());
     let fix = match failure.toolchain().and_then(supported_gcc) {
         Some(gcc) => format!("give nvcc -ccbin {0} (CMake: configure afresh with CUDAHOSTCXX={0})", gcc.path.display()),
-        None => format!("install {family} {newest} and give it to nvcc with -ccbin (CMake: CUDAHOSTCXX), or use a newer CUDA"),
+        None => format!(
+            "install {family} {newest} and give it to nvcc with -ccbin (CMake: CUDAHOSTCXX), or use a newer CUDA"
+        ),
     };
     Some(Finding::new(cause, fix).fact_if("host", host.map(|host| host.path.display().to_string())).repairable())
 }
@@ -40,7 +43,8 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
 /// A default compiler is left to the diagnostics, so that a supported one can take its place.
 fn foresee(toolchain: Toolchain) -> Option<Vec<String>> {
     let command = toolchain.command;
-    let is_checked = command.is_nvcc() && !command.has(FLAG) && command.compiles_cuda() && toolchain.named_host().is_some();
+    let is_checked =
+        command.is_nvcc() && !command.has(FLAG) && command.compiles_cuda() && toolchain.named_host().is_some();
     let major = is_checked.then(|| Gcc::hosting(toolchain)?.major())??;
     (major > Limit::of_gcc(&toolchain.toolkit()?)?.newest).then(Vec::new)
 }

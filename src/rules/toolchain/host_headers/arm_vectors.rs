@@ -19,10 +19,13 @@ pub static RULE: Rule = Rule {
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let names_vector_type = |error: &Diagnostic| {
-        error.undeclared().is_some_and(|missing| missing.name.starts_with("__Float") || missing.name.starts_with("__SV"))
+        error
+            .undeclared()
+            .is_some_and(|missing| missing.name.starts_with("__Float") || missing.name.starts_with("__SV"))
     };
     root_error(error, failure, |error| error.file().ends_with("bits/math-vector.h"), names_vector_type)?;
-    let cause = format!("glibc 2.38 and later use NEON and SVE types in <math.h>, which {} cannot parse", failure.cuda());
+    let cause =
+        format!("glibc 2.38 and later use NEON and SVE types in <math.h>, which {} cannot parse", failure.cuda());
     Some(Finding::new(cause, "use CUDA 12.6 or later").fact("glibc", error.file()).repairable())
 }
 

@@ -46,7 +46,10 @@ fn names_a_standard(command: &Command) -> bool {
 }
 
 fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
-    if !draft.command.is_nvcc() || names_a_standard(&draft.command) || draft.toolchain().host()?.default_cplusplus? < CXX20 {
+    if !draft.command.is_nvcc()
+        || names_a_standard(&draft.command)
+        || draft.toolchain().host()?.default_cplusplus? < CXX20
+    {
         return None;
     }
     // nvcc's own -std=c++17 would also turn GNU extensions off.

@@ -42,13 +42,18 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
 }
 
 fn is_in_library(error: &Diagnostic) -> bool {
-    libstdcxx_header(error).is_some() || USERS_OF_FLOAT_TYPES.iter().any(|name| file_name(error.file()).starts_with(name))
+    let is_libcudacxx = error.file().contains("/cuda/std/");
+    is_libcudacxx
+        || libstdcxx_header(error).is_some()
+        || USERS_OF_FLOAT_TYPES.iter().any(|name| file_name(error.file()).starts_with(name))
 }
 
 fn is_telling(error: &Diagnostic) -> bool {
     match error.undeclared() {
         Some(missing) => missing.name == "__self" || BUILT_INS.iter().any(|start| missing.name.starts_with(start)),
-        None => error.message == "user-defined literal operator not found" && error.file().ends_with("bits/c++config.h"),
+        None => {
+            error.message == "user-defined literal operator not found" && error.file().ends_with("bits/c++config.h")
+        }
     }
 }
 

@@ -36,7 +36,8 @@ fn added_by_glibc(sysroot: &Path) -> Option<Vec<&'static str>> {
     let multiarch = format!("usr/include/{}-linux-gnu", std::env::consts::ARCH);
     let read = |folder: &str| std::fs::read(sysroot.join(folder).join("bits/mathcalls.h")).ok();
     let text = read(&multiarch).or_else(|| read("usr/include"))?;
-    let is_declared = |name: &&str| ["", "_VEC"].iter().any(|kind| text.contains_str(format!("\n__MATHCALL{kind} ({name},")));
+    let is_declared =
+        |name: &&str| ["", "_VEC"].iter().any(|kind| text.contains_str(format!("\n__MATHCALL{kind} ({name},")));
     let added: Vec<_> = ["sinpi", "rsqrt"].into_iter().filter(is_declared).collect();
     let is_patched = || ["CUDA", "NVCC", "#if 0"].iter().any(|mark| text.contains_str(mark));
     (!added.is_empty() && !is_patched()).then_some(added)
@@ -47,16 +48,21 @@ fn lacks_noexcept(header: &[u8], name: &str) -> bool {
     let signature = format!(" {name}(double x)");
     let [at] = header.find_iter(&signature).collect::<Vec<_>>()[..] else { return false };
     let Some((before, line)) = header[..at].rsplit_once_str("\n") else { return false };
-    header[at + signature.len()..].starts_with(b";") && line.starts_with(b"extern") && before.trim_ascii_end().ends_with(b"*/")
+    header[at + signature.len()..].starts_with(b";")
+        && line.starts_with(b"extern")
+        && before.trim_ascii_end().ends_with(b"*/")
 }
 
 fn may_be_cured(command: &Command, host: &Command) -> bool {
     let is_suspect = |flag: &str, definition: &str| {
         let name = definition.split(['=', '(']).next().unwrap_or_default();
-        let is_harmless = HARMLESS_MACROS.iter().any(|start| name.starts_with(start)) || (flag, name) == ("-D", "_GNU_SOURCE");
-        name.starts_with('_') && !is_harmless || ["sinpi", "cospi", "rsqrt", "noexcept"].iter().any(|word| name.starts_with(word))
+        let is_harmless =
+            HARMLESS_MACROS.iter().any(|start| name.starts_with(start)) || (flag, name) == ("-D", "_GNU_SOURCE");
+        name.starts_with('_') && !is_harmless
+            || ["sinpi", "cospi", "rsqrt", "noexcept"].iter().any(|word| name.starts_with(word))
     };
-    let sets_suspect = |layer: &Command, flag| layer.values(flag).iter().any(|value| is_suspect(flag, &value.to_string_lossy()));
+    let sets_suspect =
+        |layer: &Command, flag| layer.values(flag).iter().any(|value| is_suspect(flag, &value.to_string_lossy()));
     let mut through_preprocessor = host.all("-Wp,").flat_map(|arg| arg.text().split(','));
     command.has_any(&["-Xcudafe", "-Xcicc", "-diag-suppress", "-diag-warn", "-noprof", "-target-dir"])
         || host.has_any(&["-include", "-imacros", "-iquote", "-Xpreprocessor", "-undef"])
@@ -69,9 +75,11 @@ fn may_be_cured(command: &Command, host: &Command) -> bool {
 
 fn is_shadowed(toolchain: Toolchain, toolkit: &Toolkit, sysroot: &Path) -> bool {
     let named = toolchain.named_folders().into_iter().map(|folder| folder.path);
-    let others = named.filter(|folder| !same_file(folder, &toolkit.include) && !same_file(folder, &sysroot.join("usr/include")));
+    let others =
+        named.filter(|folder| !same_file(folder, &toolkit.include) && !same_file(folder, &sysroot.join("usr/include")));
     let mut folders = others.chain([sysroot.join("usr/local/include")]);
-    Path::new("cuda_runtime.h").exists() || folders.any(|folder| ON_THE_WAY.iter().any(|name| folder.join(name).exists()))
+    Path::new("cuda_runtime.h").exists()
+        || folders.any(|folder| ON_THE_WAY.iter().any(|name| folder.join(name).exists()))
 }
 
 #[test]

@@ -24,7 +24,10 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let is_prefetch = error.message == "identifier \"__builtin_ia32_prefetch\" is undefined";
     let root = if is_prefetch { error } else { root_error(error, failure, is_in_intrinsics, is_telling)? };
     let (host, cuda) = (host_name(failure), failure.cuda());
-    let cause = format!("the intrinsics of {host} use built-ins that the nvcc of {cuda} lacks, first in {}", file_name(root.file()));
+    let cause = format!(
+        "the intrinsics of {host} use built-ins that the nvcc of {cuda} lacks, first in {}",
+        file_name(root.file())
+    );
     let fix = "move the code that needs <immintrin.h> to a .cpp file, or give nvcc an older GCC with -ccbin";
     Some(Finding::new(cause, fix).repairable())
 }

@@ -30,9 +30,27 @@ struct Change {
 
 /// Oldest first: where two are needed, the older standard covers both.
 const CHANGES: &[Change] = &[
-    Change { newer: "C++17", older: "gnu++14", language: Language::Cxx, is_default: |host| host.default_cplusplus >= Some(201_703), breaks: cxx17_breaks },
-    Change { newer: "C++20", older: "gnu++17", language: Language::Cxx, is_default: |host| host.default_cplusplus >= Some(202_002), breaks: cxx20_breaks },
-    Change { newer: "C23", older: "gnu17", language: Language::C, is_default: |host| host.family == Driver::Gcc && host.version.major >= 15, breaks: c23_breaks },
+    Change {
+        newer: "C++17",
+        older: "gnu++14",
+        language: Language::Cxx,
+        is_default: |host| host.default_cplusplus >= Some(201_703),
+        breaks: cxx17_breaks,
+    },
+    Change {
+        newer: "C++20",
+        older: "gnu++17",
+        language: Language::Cxx,
+        is_default: |host| host.default_cplusplus >= Some(202_002),
+        breaks: cxx20_breaks,
+    },
+    Change {
+        newer: "C23",
+        older: "gnu17",
+        language: Language::C,
+        is_default: |host| host.family == Driver::Gcc && host.version.major >= 15,
+        breaks: c23_breaks,
+    },
 ];
 
 #[rustfmt::skip]
@@ -47,19 +65,31 @@ fn cxx17_breaks(error: &Diagnostic) -> bool {
 }
 
 fn cxx20_breaks(error: &Diagnostic) -> bool {
-    let member_then_class = ["no type named '{}' in '{}'", "no class template named '{}' in '{}'", "'{}' in '{}' does not name"];
-    let lookup = error.fits("'{}' has no member named '{}'").map(|[class, member]| [member, class]).or(error.fits_any(&member_then_class));
-    let is_allocator = |class: &str| class.trim_start_matches("class ").starts_with("std::allocator<") || error.message.contains("{aka 'class std::allocator<");
+    let member_then_class =
+        ["no type named '{}' in '{}'", "no class template named '{}' in '{}'", "'{}' in '{}' does not name"];
+    let lookup = error
+        .fits("'{}' has no member named '{}'")
+        .map(|[class, member]| [member, class])
+        .or(error.fits_any(&member_then_class));
+    let is_allocator = |class: &str| {
+        class.trim_start_matches("class ").starts_with("std::allocator<")
+            || error.message.contains("{aka 'class std::allocator<")
+    };
     let is_keyword = |[_, word]: [&str; 2]| matches!(word, "concept" | "requires");
     lookup.is_some_and(|[member, class]| ALLOCATOR_MEMBERS.contains(&member) && is_allocator(class))
         || error.fits("expected {} before '{}'").is_some_and(is_keyword)
-        || error.message.contains("convert") | error.message.contains("conversion from") && error.message.contains("'const char8_t")
-        || error.message.starts_with("use of deleted function") && error.message.contains("operator<<") && error.message.contains("char8_t")
+        || error.message.contains("convert") | error.message.contains("conversion from")
+            && error.message.contains("'const char8_t")
+        || error.message.starts_with("use of deleted function")
+            && error.message.contains("operator<<")
+            && error.message.contains("char8_t")
 }
 
 fn c23_breaks(error: &Diagnostic) -> bool {
-    let has_empty_list = |note: &Diagnostic| note.source_line.as_ref().is_some_and(|line| line.replace(' ', "").contains("()"));
-    let was_unprototyped = error.message.contains("; expected 0, have") || error.message.starts_with("conflicting types for");
+    let has_empty_list =
+        |note: &Diagnostic| note.source_line.as_ref().is_some_and(|line| line.replace(' ', "").contains("()"));
+    let was_unprototyped =
+        error.message.contains("; expected 0, have") || error.message.starts_with("conflicting types for");
     error.notes.iter().any(|note| note.message.contains("is a keyword with '-std=c23' onwards"))
         || was_unprototyped && error.notes.iter().any(has_empty_list)
 }
@@ -67,7 +97,9 @@ fn c23_breaks(error: &Diagnostic) -> bool {
 impl Change {
     /// nvcc has a default of its own.
     fn concerns(&self, command: &Command) -> bool {
-        !command.is_nvcc() && !command.has_any(&["-std", "-ansi"]) && command.sources().iter().all(|source| source.language == self.language)
+        !command.is_nvcc()
+            && !command.has_any(&["-std", "-ansi"])
+            && command.sources().iter().all(|source| source.language == self.language)
     }
 }
 
@@ -75,14 +107,16 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let change = CHANGES.iter().find(|change| (change.breaks)(error) && change.concerns(failure.command))?;
     let Change { newer, older, .. } = change;
     let cause = match failure.host() {
-        Some(host) => (change.is_default)(&host).then(|| format!("with no -std, {host} compiles as {newer} or later, which no longer allows this"))?,
+        Some(host) => (change.is_default)(&host)
+            .then(|| format!("with no -std, {host} compiles as {newer} or later, which no longer allows this"))?,
         None => format!("{newer} no longer allows this, and newer compilers default to it"),
     };
     Some(Finding::new(cause, format!("add -std={older}")).repairable_with([*older]))
 }
 
 fn apply(draft: &mut Draft, standards: &[String]) -> Option<String> {
-    let is_wanted = |change: &&Change| standards.iter().any(|standard| standard == change.older) && change.concerns(&draft.command);
+    let is_wanted =
+        |change: &&Change| standards.iter().any(|standard| standard == change.older) && change.concerns(&draft.command);
     let flag = format!("-std={}", CHANGES.iter().find(is_wanted)?.older);
     draft.command.append([&flag]);
     Some(format!("added {flag}, the earlier default"))

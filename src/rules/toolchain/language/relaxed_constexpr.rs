@@ -21,9 +21,14 @@ pub static RULE: Rule = Rule {
 const FLAG: &str = "--expt-relaxed-constexpr";
 
 fn recognise(error: &Diagnostic, _: &Failure) -> Option<Finding> {
-    let [space, callee] = error.fits("calling a constexpr {} function(\"{}\")").filter(|_| error.message.contains(FLAG))?;
-    let cause = format!("{callee} is a constexpr {space} function, which nvcc lets the other side call only with {FLAG}");
-    Some(Finding::new(cause, format!("add {FLAG} to the CUDA flags, or mark the function __host__ __device__")).repairable())
+    let [space, callee] =
+        error.fits("calling a constexpr {} function(\"{}\")").filter(|_| error.message.contains(FLAG))?;
+    let cause =
+        format!("{callee} is a constexpr {space} function, which nvcc lets the other side call only with {FLAG}");
+    Some(
+        Finding::new(cause, format!("add {FLAG} to the CUDA flags, or mark the function __host__ __device__"))
+            .repairable(),
+    )
 }
 
 /// Under `all`, a file that compiles as it is stays as it is.
