@@ -101,6 +101,8 @@ impl Diagnostic {
             "undefined reference to symbol '{}'",
             "undefined symbol: {}",
         ];
-        self.fits_any(&wordings).map(|[symbol]| symbol)
+        // clang words an `#error` as its text alone; no linker gives a column.
+        let is_compilers = self.location.as_ref().is_some_and(|at| at.column.is_some());
+        self.fits_any(&wordings).filter(|_| !is_compilers).map(|[symbol]| symbol)
     }
 }

@@ -5,16 +5,19 @@
 
 use crate::rules::hints::source::identifiers;
 
+/// How a quote starts in Windows-1252 or Latin-1, code pages 437, 850, 866 and 1251, Mac Roman, GBK and Shift JIS, and when lost.
+const DAMAGE: &[&str] = &["â", "ΓÇ", "ÔÇ", "тА", "вЂ", "‚Ä", "鈥", "窶", "\u{fffd}", "???"];
+
 /// `line` with plain quotes. `below` are the next lines, where the source still has a swallowed letter.
 pub fn mend<'a>(line: &str, below: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
     let start = ["error: ", "note: ", "warning: ", ": In "].iter().filter_map(|mark| line.find(mark)).min()?;
     let (head, mut rest) = line.split_at(start);
-    if rest.contains('‘') || rest.is_ascii() && !rest.contains("???") {
+    if rest.contains(['‘', '\'']) {
         return None;
     }
     let mut mended = head.to_owned();
     let mut is_open = false;
-    while let Some(at) = [rest.find(|c: char| !c.is_ascii()), rest.find("???")].into_iter().flatten().min() {
+    while let Some(at) = DAMAGE.iter().filter_map(|damage| rest.find(damage)).min() {
         mended.push_str(&rest[..at]);
         let after = rest[at..].trim_start_matches(|c: char| !c.is_ascii() || c == '?');
         let is_double_byte = rest[at..rest.len() - after.len()].chars().any(|c| c >= '\u{3000}' && c != '\u{fffd}');

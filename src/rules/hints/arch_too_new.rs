@@ -21,22 +21,13 @@ pub static RULE: Rule = Rule {
 };
 
 /// The first clang that knows each architecture.
-const CLANG_SINCE: &[(u32, u32)] =
-    &[(86, 13), (87, 16), (89, 16), (90, 16), (100, 20), (101, 20), (120, 20), (103, 21), (121, 21)];
+const CLANG_SINCE: &[(u32, u32)] = &[(86, 13), (87, 16), (89, 16), (90, 16), (100, 20), (101, 20), (120, 20)];
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let name = refused(error)?;
     let number = table::number(name).filter(|_| name.contains('_'))?;
     if error.tool == Tool::Host && error.message.starts_with("unsupported") {
-        let &(_, since) = CLANG_SINCE.iter().find(|(known, _)| *known == number)?;
-        let host = failure.host().filter(|host| host.family == Driver::Clang);
-        let this =
-            host.as_ref().map_or_else(|| "this clang".to_owned(), |host| format!("clang {}", host.version.major));
-        let since = if name == "sm_90a" { 18 } else { since };
-        let fix = format!("use clang {since} or later, or build for an older architecture with --cuda-include-ptx=all");
-        return host
-            .is_none_or(|host| host.version.major < since)
-            .then(|| Finding::new(format!("{this} is older than {name}"), fix));
+        return for_clang(name, number, failure);
     }
     let arch = Arch::named(name)?;
     let suffixed = if name.ends_with('f') {
@@ -72,4 +63,17 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
         .fact_if("compiler", failure.command.is_known().then(|| failure.command.compiler.path.display().to_string()))
         .fact_if("until then", stopgap),
     )
+}
+
+fn for_clang(name: &str, number: u32, failure: &Failure) -> Option<Finding> {
+    let listed = CLANG_SINCE.iter().find(|(known, _)| *known == number).map(|(_, since)| *since);
+    let since = if name == "sm_90a" { Some(18) } else { listed };
+    let major = failure.host().filter(|host| host.family == Driver::Clang).map(|host| host.version.major);
+    if Arch::named(name)?.number < 86 || major.zip(since).is_some_and(|(major, since)| major >= since) {
+        return None;
+    }
+    let this = major.map_or_else(|| "this clang".to_owned(), |major| format!("clang {major}"));
+    let newer = since.map_or_else(|| "a newer clang".to_owned(), |since| format!("clang {since} or later"));
+    let fix = format!("use {newer}, or build for an older architecture with --cuda-include-ptx=all");
+    Some(Finding::new(format!("{this} is older than {name}"), fix))
 }

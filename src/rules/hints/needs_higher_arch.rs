@@ -41,15 +41,19 @@ const INTRINSICS: &[(u32, &str)] = &[
 ];
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
-    let (what, needed) = atomic(error).or_else(|| intrinsic(error, failure))?;
+    let need = |error: &Diagnostic| atomic(error).or_else(|| intrinsic(error, failure));
+    let (what, needed) = need(error)?;
     let lowest = targets::lowest(failure);
     let is_device_code = failure.command.compiles_cuda()
         || !failure.is_live && (error.tool == Tool::Frontend || error.file().contains(".cu"));
     if !is_device_code || lowest.as_ref().is_some_and(|lowest| lowest.number >= needed) {
         return None;
     }
-    let finding = Finding::new(format!("{what} needs sm_{needed} or later"), targets::raise_to(needed));
-    Some(finding.fact_if("built for", lowest.map(|lowest| lowest.described)).about(needed.to_string()))
+    let most = failure.errors().filter_map(need).filter(|(_, other)| *other > needed).max_by_key(|(_, other)| *other);
+    let fix = targets::raise_to(most.as_ref().map_or(needed, |(_, most)| *most));
+    let finding = Finding::new(format!("{what} needs sm_{needed} or later"), fix)
+        .fact_if("and", most.map(|(what, most)| format!("{what} needs sm_{most}")));
+    Some(finding.fact_if("built for", lowest.map(|lowest| lowest.described)))
 }
 
 fn atomic(error: &Diagnostic) -> Option<(String, u32)> {

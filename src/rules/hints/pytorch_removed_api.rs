@@ -34,11 +34,14 @@ const REMOVED: &[(&str, &str, &str)] = &[
 
 fn recognise(error: &Diagnostic, _: &Failure) -> Option<Finding> {
     let conversions = [
-        "no suitable conversion function from \"{}\" to \"c10::ScalarType\"",
-        "cannot convert '{}' to 'c10::ScalarType'",
-        "no viable conversion from '{}' to 'c10::ScalarType'",
+        "no suitable conversion function from \"{}\" to \"{}\"",
+        "cannot convert '{}' to '{}'",
+        "no viable conversion from '{}' to '{}'",
     ];
-    if error.fits_any(&conversions).is_some_and(|[from]| from.ends_with("at::DeprecatedTypeProperties")) {
+    if error
+        .fits_any(&conversions)
+        .is_some_and(|[from, to]| from.ends_with("at::DeprecatedTypeProperties") && to.ends_with("::ScalarType"))
+    {
         let cause = "since PyTorch 2.6 the AT_DISPATCH macros no longer take tensor.type()";
         return Some(
             Finding::new(cause, "give them tensor.scalar_type(), which works in older releases too").about("type"),

@@ -19,23 +19,39 @@ pub static RULE: Rule = Rule {
 };
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    let is_instantiation = |line: &Diagnostic| line.message.to_lowercase().starts_with("in instantiation");
+    let finding = const_member(error, failure).or_else(|| missing_member(error, failure))?;
+    (!error.context.iter().chain(&error.notes).any(is_instantiation)).then_some(finding)
+}
+
+/// Only in a header: in the file being compiled, it is more likely today's typo than a library's old one.
+fn missing_member(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    let [member, class] = error.fits("no member named '{}' in '{}'").filter(|[_, class]| class.ends_with('>'))?;
+    let is_own = failure.source_line(error)?.contains(&format!("this->{member}"));
+    if !is_own || error.included_from.is_empty() || failure.host().is_some_and(|host| host.version.major < 19) {
+        return None;
+    }
+    let cause = format!(
+        "{} uses {member}, which {class} lacks; clang 19 and later reject that even in a template that is never used",
+        error.location.as_ref()?
+    );
+    Some(
+        Finding::new(cause, "update the library that the header comes from, or correct or delete that function")
+            .about(member),
+    )
+}
+
+fn const_member(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let by_gcc = error.fits("assignment of read-only member '{}'").filter(|[member]| member.contains(">::"));
     let by_clang = error.fits("cannot assign to non-static data member '{}' with const-qualified type");
     let [member] = by_gcc.or(by_clang)?;
-    let is_instantiated = error
-        .context
-        .iter()
-        .chain(&error.notes)
-        .any(|line| line.message.to_lowercase().starts_with("in instantiation"));
+
     let is_in_template = match by_gcc {
         Some(_) => error.context.iter().all(|line| !line.message.contains("[with ")),
         None => error.file().contains("rapidjson") || is_inside_template(error, failure),
     };
     let (family, since) = if by_gcc.is_some() { (Driver::Gcc, 14) } else { (Driver::Clang, 19) };
-    if is_instantiated
-        || !is_in_template
-        || failure.host().is_some_and(|host| host.family != family || host.version.major < since)
-    {
+    if !is_in_template || failure.host().is_some_and(|host| host.family != family || host.version.major < since) {
         return None;
     }
     let name = if family == Driver::Gcc { "GCC" } else { "clang" };

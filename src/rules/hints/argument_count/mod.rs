@@ -8,6 +8,7 @@ use super::stale_header::is_cuda_name;
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Failure, Finding, Rule};
 use line_up::{Item, Stretch, line_up};
+use report::Report;
 
 pub static RULE: Rule = Rule {
     id: "argument-count",
@@ -46,12 +47,23 @@ fn is_toolchains(file: &str) -> bool {
 }
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
-    let report = report::read(error).filter(|report| !report.name.is_empty() && !report.name.starts_with("__"))?;
+    let report = report::read(error)?;
+    if !report.name.is_empty() {
+        return judge(&report, error, failure);
+    }
+    let names = sides::callees(error, failure);
+    names.iter().find_map(|name| judge(&Report { name, is_certain: false, ..report.clone() }, error, failure))
+}
+
+fn judge(report: &Report, error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let (name, call) = (report.name, error.location.as_ref()?);
-    if is_toolchains(&call.file) || report.declared_at.as_ref().is_some_and(|at| is_toolchains(&at.file)) {
+    if name.starts_with("__")
+        || is_toolchains(&call.file)
+        || report.declared_at.as_ref().is_some_and(|at| is_toolchains(&at.file))
+    {
         return None;
     }
-    let declaration = sides::declaration(error, &report, failure);
+    let declaration = sides::declaration(error, report, failure);
     // With no declaration to show, it may be CUDA's or the standard library's.
     let is_qualified =
         |scope: &&str| error.source_line.as_ref().is_some_and(|line| line.contains(&format!("{scope}::")));
@@ -60,7 +72,7 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     {
         return None;
     }
-    let arguments = sides::arguments(error, &report, failure);
+    let arguments = sides::arguments(error, report, failure);
     let given = report.given.or(arguments.as_ref().map(Vec::len));
     let total = declaration.parameters.as_ref().map(Vec::len);
     let is_too_many = error.message.starts_with("too many")

@@ -4,8 +4,9 @@ use crate::diagnostics::{Diagnostic, Location, fits};
 use crate::rules::hints::source::{Application, applications, identifiers, is_name_part, list};
 
 /// Whatever parts of the story this compiler tells.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Report<'a> {
+    /// Empty if the compiler does not say.
     pub name: &'a str,
     pub given: Option<usize>,
     /// The least it needs if there are too few, the most it takes if there are too many.
@@ -75,7 +76,7 @@ fn single_function(error: &Diagnostic) -> Option<Report<'_>> {
     if let Some([callee]) = fits(rest, "to function '{}'") {
         (report.name, report.parameter_types) = signature(callee);
     } else if rest.starts_with("in function call") {
-        report.name = callee_around_caret(error)?;
+        report.name = callee_around_caret(error).unwrap_or_default();
     } else {
         report.name = declaration?.fits("'{}' declared here").map(|[callee]| signature(callee).0)?;
     }

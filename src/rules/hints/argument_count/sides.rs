@@ -9,6 +9,8 @@ use crate::rules::Failure;
 use crate::rules::hints::source::{Application, applications, identifiers, is_name_part, line_of, without_comments};
 
 const MOST_FILES: usize = 200;
+/// In lines.
+const LONGEST_CALL: usize = 30;
 /// Words that can stand before a call, where a declaration has its type.
 const BEFORE_A_CALL: &[&str] = &["return", "else", "do", "new", "throw", "co_return", "template"];
 const TYPE_WORDS: &[&str] =
@@ -34,6 +36,16 @@ fn text_at(at: &Location, quoted: Option<&String>, failure: &Failure) -> Option<
 fn covering<'a>(code: &'a str, name: &'a str, line: u32) -> impl Iterator<Item = Application<'a>> {
     applications(code, name)
         .filter(move |found| (line_of(code, found.span.start)..=line_of(code, found.span.end)).contains(&line))
+}
+
+/// The functions whose calls reach over the error's line, the nearest first.
+pub fn callees(error: &Diagnostic, failure: &Failure) -> Vec<String> {
+    let Some((at, code)) = error.location.as_ref().zip(code_of(error.file(), failure)) else { return Vec::new() };
+    let lines: Vec<_> = code.lines().take(at.line as usize).collect();
+    let near = lines.iter().rev().take(LONGEST_CALL).flat_map(|line| identifiers(line));
+    let mut names = Vec::new();
+    crate::rules::add_new(&mut names, near);
+    names.into_iter().filter(|name| covering(&code, name, at.line).next().is_some()).map(str::to_owned).collect()
 }
 
 fn one_line(text: &str) -> String {
