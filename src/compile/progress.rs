@@ -28,7 +28,7 @@ pub fn got_further(before: &Attempt, after: &Attempt, original: &Command) -> boo
         && !after.errors().any(|error| !is_in(before, error) && is_ours(error))
 }
 
-/// It is in one of our headers, or complains of a flag that we added.
+/// It is in one of our headers, or comes of a flag that we added.
 pub fn is_plainly_ours(error: &Diagnostic, attempt: &Attempt, original: &Command) -> bool {
     let names_added_flag = || {
         let mut named = attempt.prepared.command().args().iter().filter(|arg| !arg.is_input()).filter(|arg| {
@@ -37,5 +37,7 @@ pub fn is_plainly_ours(error: &Diagnostic, attempt: &Attempt, original: &Command
         });
         named.any(|arg| !original.args().contains(arg))
     };
-    error.file().starts_with(FILE_PREFIX) || error.location.is_none() && names_added_flag()
+    // With its checks of template bodies turned off, GCC names only the template and not what is wrong in it.
+    let hides_cause = error.message.starts_with("instantiating erroneous template") && !original.has("-Wno-template-body");
+    hides_cause || error.file().starts_with(FILE_PREFIX) || error.location.is_none() && names_added_flag()
 }
