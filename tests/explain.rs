@@ -17,7 +17,7 @@ testkit::suite! {
     the_first_real_error_comes_first_and_repeats_fold: [],
     it_says_how_to_turn_a_repair_on: [],
     exit_statuses_tell_the_outcome: [],
-    a_translated_log_is_called_that: [],
+    german_french_and_chinese_logs_are_read: ["locales", "gcc-12"],
     a_bug_of_an_old_nvcc_is_known: [],
     any_bytes_are_survived: [],
     a_huge_log_and_a_huge_line_take_little_memory: [],
@@ -163,8 +163,20 @@ fn exit_statuses_tell_the_outcome() {
     assert_eq!(unreadable.says("absent.log").status.code(), Some(2));
 }
 
-fn a_translated_log_is_called_that() {
-    explain("a.cc:1:1: Fehler: »uint32_t« bezeichnet keinen Typ\n").says("LC_ALL=C");
+fn german_french_and_chinese_logs_are_read() {
+    let source = "template <class T> int pick(T, int);\nint f() { return pick(1) + CUDA_R_8F_E4M3; }\nint x = 1 +;\n#include <cusparse.h>\n";
+    let project = Project::with(&[("a.cpp", source.rsplit_once('#').unwrap().0), ("b.cpp", source)]);
+    let log = |language| {
+        let mut gcc = project.command(compiler("gcc-12"));
+        gcc.env("LC_ALL", "C.UTF-8").env("LANGUAGE", language).args(["-fsyntax-only", "a.cpp", "b.cpp"]).fails().stderr
+    };
+    let english = hints(log("en"));
+    assert_eq!(english.len(), 3, "{english:?}");
+    for language in ["de", "fr", "zh_CN"] {
+        let translated = log(language);
+        assert_eq!(hints(&translated), english, "{translated}");
+        explain(translated).says("LC_ALL=C");
+    }
 }
 
 /// No package of CUDA 11.5 is to be had, so this one has no fixture.

@@ -76,7 +76,7 @@ fn with_severity(line: &str) -> Option<Diagnostic> {
         let (number, message) = rest.split_once(": ")?;
         let is_tag = matches!(number, "" | " ") || number.starts_with(" #") && !number[1..].contains(' ');
         // Older compilers quote source lines with no gutter, and one may hold an error's text.
-        (is_tag && !place.contains('"')).then_some((place, severity, number.trim(), message))
+        (is_tag && place.matches('"').count() % 2 == 0).then_some((place, severity, number.trim(), message))
     })?;
     let location = location(place);
     let program = place.split(": ").next()?.rsplit('/').next()?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::decoration::{indentation, strip};
 use super::lines::{AHEAD, line_end, line_start};
-use super::{quotes, untangle};
+use super::{languages, quotes, untangle};
 use crate::diagnostics::{Diagnostic, Parser, headline};
 
 /// gcc's include and instantiation lines come before the error.
@@ -52,6 +52,7 @@ pub struct Episode {
     /// Each with the index of its first line.
     pub diagnostics: Vec<(usize, Diagnostic)>,
     pub cost: usize,
+    pub is_translated: bool,
 }
 
 pub fn is_aftermath(error: &Diagnostic) -> bool {
@@ -83,6 +84,7 @@ impl Episode {
             end += raw.len();
         }
         let cost = lines.iter().map(|line| line.text.len() + LINE_COST).sum();
+        let is_translated = translate(&mut lines);
         let mut lines = unwrap_build_tools(lines);
         align(&mut lines);
         for at in 0..lines.len() {
@@ -92,8 +94,21 @@ impl Episode {
             }
         }
         let lines = untangle::by_diagnostic(lines);
-        Self { span: start..end, diagnostics: parse(&lines), lines, cost }
+        Self { span: start..end, diagnostics: parse(&lines), lines, cost, is_translated }
     }
+}
+
+fn translate(lines: &mut [Line]) -> bool {
+    let mut is_translated = false;
+    for Line { text, .. } in lines {
+        let depth = indentation(text);
+        let may_be_foreign = !text.is_ascii() || text.contains("Fehler: ") || text.contains("erreur") || is_translated;
+        if let Some(english) = may_be_foreign.then(|| languages::to_english(&text[depth..])).flatten() {
+            text.replace_range(depth.., &english);
+            is_translated = true;
+        }
+    }
+    is_translated
 }
 
 fn parse(lines: &[Line]) -> Vec<(usize, Diagnostic)> {

@@ -3,6 +3,7 @@
 mod commands;
 mod decoration;
 mod episode;
+mod languages;
 mod lines;
 mod quotes;
 mod report;

@@ -47,8 +47,8 @@ pub struct Report {
     pub aftermath: Option<Sighting>,
     /// Errors that were passed over to keep up speed.
     pub unread: u64,
-    /// Errors that are not in English.
-    pub translated: u64,
+    /// Some errors are not in English.
+    pub is_translated: bool,
 }
 
 impl Cause {
@@ -123,7 +123,7 @@ impl Report {
             "causes": self.causes.iter().map(Cause::json).collect::<Vec<_>>(),
             "unexplained": {"errors": self.unexplained, "first_error": self.first_unexplained},
             "unread_errors": self.unread,
-            "translated_errors": self.translated,
+            "translated": self.is_translated,
         })
     }
 }
@@ -173,11 +173,11 @@ impl fmt::Display for Report {
         }
         parts.sort_by_key(|(line, _)| *line);
         let mut parts: Vec<_> = parts.into_iter().map(|(_, text)| text).collect();
-        if self.translated > 0 {
-            parts.push(format!(
-                "cudashim: this log has {} in another language than English; build again with LC_ALL=C",
-                errors(self.translated)
-            ));
+        if self.is_translated && self.unexplained > 0 {
+            parts.push(
+                "cudashim: few translated messages are known; build again with LC_ALL=C to have the rest explained"
+                    .to_owned(),
+            );
         }
         if self.unread > 0 {
             parts.push(format!(

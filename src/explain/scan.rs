@@ -10,7 +10,7 @@ use regex::bytes::Regex;
 
 use super::episode::{self, Episode};
 use super::lines::{Window, line_count, line_end};
-use super::{Report, Sighting, commands, decoration};
+use super::{Report, Sighting, commands, decoration, languages};
 use crate::rules::{self, Failure};
 use crate::settings::Settings;
 use crate::toolchain::Version;
@@ -29,11 +29,9 @@ const ERROR_WORDS: &str = concat!(
 );
 const RELEASE_WORDS: &str =
     r#"identification is NVIDIA |compilation tools, release |Found CUDA(?:Toolkit)?: [^\n"]{0,300}""#;
-/// gcc's "error" in German, French, Spanish, Russian, Japanese and Chinese.
-const FOREIGN_WORDS: &str = "Fehler:|erreur:|erreur :|erreur\u{a0}:|erreur fatale|ошибка:|エラー:|错误：|錯誤：";
 
 static WORDS: LazyLock<Regex> =
-    LazyLock::new(|| decoration::pattern(&format!("{ERROR_WORDS}|{RELEASE_WORDS}|{FOREIGN_WORDS}")));
+    LazyLock::new(|| decoration::pattern(&format!("{ERROR_WORDS}|{RELEASE_WORDS}|{}", languages::ERROR_WORDS)));
 
 #[derive(Clone, Copy, Default)]
 struct Message {
@@ -90,8 +88,6 @@ impl Scan<'_> {
             at = line_end(text, start);
             if words.ends_with(b"NVIDIA ") || words.ends_with(b"release ") || words.starts_with(b"Found") {
                 self.cuda = Version::parse(&String::from_utf8_lossy(&text[start + words.len()..at])).or(self.cuda);
-            } else if !words[0].is_ascii() || words.starts_with(b"Fehler") || words.starts_with(b"erreur") {
-                self.report.translated += 1;
             } else if !self.count_if_known(&text[start..at]) {
                 let episode = Episode::around(text, start, read_up_to, |line| WORDS.is_match(line));
                 let first_line = window.line_number(episode.span.start);
@@ -118,6 +114,7 @@ impl Scan<'_> {
 
     fn read(&mut self, episode: &Episode, text: &[u8], first_line: u64) {
         self.allowance -= episode.cost as isize;
+        self.report.is_translated |= episode.is_translated;
         let mut outcomes = HashMap::new();
         let mut sightings = Vec::new();
         for job in commands::jobs(episode, text, &mut self.allowance) {
