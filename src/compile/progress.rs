@@ -38,6 +38,7 @@ pub fn is_plainly_ours(error: &Diagnostic, attempt: &Attempt, original: &Command
         named.any(|arg| !original.args().contains(arg))
     };
     // With its checks of template bodies turned off, GCC names only the template and not what is wrong in it.
-    let hides_cause = error.message.starts_with("instantiating erroneous template") && !original.has("-Wno-template-body");
+    let hides_cause =
+        error.message.starts_with("instantiating erroneous template") && !original.has("-Wno-template-body");
     hides_cause || error.file().starts_with(FILE_PREFIX) || error.location.is_none() && names_added_flag()
 }

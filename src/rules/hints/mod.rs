@@ -38,8 +38,8 @@ mod warp_without_sync;
 
 use super::{Failure, Rule};
 
-/// With two toolkits mixed, any repair would paper over the real fault.
-pub static FIRST: &[&Rule] = &[&stale_header::RULE, &mixed_toolkits::RULE];
+/// With two toolkits mixed or a call that is wrong, any repair would paper over the real fault.
+pub static FIRST: &[&Rule] = &[&stale_header::RULE, &mixed_toolkits::RULE, &argument_count::RULE];
 pub static RULES: &[&Rule] = &[
     &arch_not_a_number::RULE,
     &arch_too_new::RULE,
@@ -67,7 +67,6 @@ pub static RULES: &[&Rule] = &[
 ];
 /// Their symptoms are shared with narrower rules of other families.
 pub static LAST: &[&Rule] = &[
-    &argument_count::RULE,
     &template_body_error::RULE,
     &library_not_installed::RULE,
     &library_not_linked::RULE,

@@ -26,24 +26,18 @@ pub static RULE: Rule = Rule {
 };
 
 const MOST_TO_LINE_UP: usize = 100;
+const LIBC_HEADERS: &[&str] =
+    &["stdio.h", "stdlib.h", "string.h", "strings.h", "math.h", "time.h", "ctype.h", "unistd.h"];
 
 /// Their functions can change with the compiler or CUDA, so the hint would not hold.
 fn is_toolchains(file: &str) -> bool {
-    let folders = [
-        "/include/c++/",
-        "/lib/clang/",
-        "/lib/gcc/",
-        "-linux/include/",
-        "/cub/",
-        "/thrust/",
-        "/cuda/std/",
-        "/cuda/include/",
-    ];
-    let is_libcs =
-        file.rsplit_once("/usr/include/").is_some_and(|(_, name)| !name.contains('/') || name.contains("-linux-gnu/"));
-    is_libcs
-        || folders.iter().any(|folder| file.contains(folder))
-        || file.contains("/cuda-") && file.contains("/include/")
+    let folders =
+        ["/include/c++/", "/lib/clang/", "/lib/gcc/", "-linux/include/", "/cub/", "/thrust/", "/cuda/std/", "/bits/"];
+    let (folder, name) = file.rsplit_once('/').unwrap_or(("", file));
+    let is_libcs = folder.ends_with("/usr/include") || folder.ends_with("/sys") || LIBC_HEADERS.contains(&name);
+    let is_toolkits =
+        folder.starts_with('/') && folder.ends_with("/include") && (name.starts_with("cu") || name.starts_with("nv"));
+    is_libcs || is_toolkits || folders.iter().any(|folder| file.contains(folder))
 }
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
@@ -70,6 +64,14 @@ fn judge(report: &Report, error: &Diagnostic, failure: &Failure) -> Option<Findi
     if declaration.at.is_none()
         && (failure.is_live || is_cuda_name(name) || ["std", "cub", "thrust", "cuda"].iter().any(is_qualified))
     {
+        return None;
+    }
+    // An error in the declaration itself, such as an unknown type, can lose it parameters.
+    let is_in_declaration = |other: &Diagnostic| {
+        let lines = other.location.as_ref().zip(declaration.at.as_ref()).filter(|(other, at)| other.file == at.file);
+        other.undeclared().is_some() && lines.is_some_and(|(other, at)| other.line == at.line && at != call)
+    };
+    if failure.errors().any(is_in_declaration) {
         return None;
     }
     let arguments = sides::arguments(error, report, failure);
