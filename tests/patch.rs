@@ -1,1 +1,71 @@
-testkit::suite! {}
+//! `cudashim report --patch`: with its diff applied, the project builds bare.
+
+use testkit::{Project, Run, Runs};
+
+/// Compiles through cudashim in `build/`, then applies the reported patch at the top.
+fn patch_after(project: &Project, command: &[&str]) -> Run {
+    project.write("build/.keep", "");
+    let log = project.path("../tmp/log");
+    project.cudashim().current_dir(project.path("build")).env("CUDASHIM_LOG", &log).args(command).passes();
+    let report = project.cudashim().args(["report", "--patch"]).arg(&log).passes();
+    project.write("../tmp/diff", &report.stdout);
+    project.command("patch").args(["-p1", "-i"]).arg(project.path("../tmp/diff")).passes();
+    report
+}
+
+fn builds_bare(project: &Project, command: &[&str]) {
+    project.command(command[0]).current_dir(project.path("build")).args(&command[1..]).passes();
+}
+
+fn each_include_lands_in_the_file_that_uses_the_name() {
+    let project = Project::with(&[
+        ("src/a b.cpp", "\u{feff}#include <string>\r\n#include \"mode.h\"\r\n\r\ndouble most = DBL_MAX;"),
+        ("include/mode.h", "#ifndef MODE_H\n#define MODE_H\n\nenum class Mode : uint8_t { Off };\n#endif\n"),
+    ]);
+    let command = [&testkit::compiler("gcc-15"), "-I../include", "-c", "../src/a b.cpp"];
+    patch_after(&project, &command).never_says("not patched");
+    assert_eq!(
+        project.text("src/a b.cpp"),
+        "\u{feff}#include <string>\r\n#include \"mode.h\"\r\n#include <cfloat>\r\n\r\ndouble most = DBL_MAX;"
+    );
+    assert!(project.text("include/mode.h").starts_with("#ifndef MODE_H\n#define MODE_H\n#include <cstdint>\n"));
+    builds_bare(&project, &command);
+    let again = project.cudashim().args(["report", "--patch"]).arg(project.path("../tmp/log")).passes();
+    assert_eq!(again.stdout, "");
+}
+
+fn a_header_outside_the_project_is_listed_and_left_alone() {
+    let project =
+        Project::with(&[("a.cpp", "#include <db.h>\ndouble most = DBL_MAX;\n"), ("../home/db.h", "uint8_t key();\n")]);
+    let outside = project.path("../home").display().to_string();
+    let report = patch_after(&project, &[&testkit::compiler("gcc-15"), "-isystem", &outside, "-c", "../a.cpp"]);
+    report.says("+#include <cfloat>").says("db.h: it is outside").says("-include cstdint");
+    assert_eq!(project.text("../home/db.h"), "uint8_t key();\n");
+}
+
+fn a_repair_of_flags_is_listed_with_them() {
+    let project = Project::with(&[("a.cpp", "#include <cuda_fp4.h>\n")]);
+    let include = testkit::cuda_include("cuda-13.1-full");
+    let command =
+        [&testkit::compiler("gcc-15"), "-Wextra", "-Wall", "-Werror", "-I", &include, "-fsyntax-only", "../a.cpp"];
+    patch_after(&project, &command)
+        .says("not patched: a.cpp [toolkit-warnings]")
+        .says(&format!("add -isystem {include}"));
+}
+
+fn a_renamed_function_is_renamed() {
+    let source = "#include <cuda_runtime.h>\n// cudaThreadSynchronize\nvoid wait() { cudaThreadSynchronize(); }\n";
+    let project = Project::with(&[("a.cpp", source)]);
+    let command =
+        [&testkit::compiler("gcc-15"), "-isystem", &testkit::cuda_include("cuda-13.1-full"), "-c", "../a.cpp"];
+    patch_after(&project, &command);
+    assert_eq!(project.text("a.cpp"), source.replace("{ cudaThread", "{ cudaDevice"));
+    builds_bare(&project, &command);
+}
+
+testkit::suite! {
+    each_include_lands_in_the_file_that_uses_the_name: ["gcc-15"],
+    a_header_outside_the_project_is_listed_and_left_alone: ["gcc-15"],
+    a_repair_of_flags_is_listed_with_them: ["gcc-15", "cuda-13.1-full"],
+    a_renamed_function_is_renamed: ["gcc-15", "cuda-13.1-full"],
+}

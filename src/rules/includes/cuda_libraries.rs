@@ -35,8 +35,9 @@ pub fn usual_header_of(name: &str) -> Option<String> {
 
 /// The public header for a full name such as `thrust::sort`, in the first copy of its library in `folders`.
 pub fn header_of(name: &str, folders: &[PathBuf]) -> Option<String> {
+    type Question = (String, Vec<PathBuf>);
     /// One name gives many errors.
-    static FOUND: Mutex<BTreeMap<(String, Vec<PathBuf>), Option<String>>> = Mutex::new(BTreeMap::new());
+    static FOUND: Mutex<BTreeMap<Question, Option<String>>> = Mutex::new(BTreeMap::new());
     FOUND.lock().ok()?.entry((name.to_owned(), folders.to_vec())).or_insert_with(|| search(name, folders)).clone()
 }
 
@@ -54,23 +55,27 @@ fn search(name: &str, folders: &[PathBuf]) -> Option<String> {
     let mut path: Vec<_> = inner.split("::").collect();
     let word = path.pop()?;
 
-    // libcu++ opens its namespaces with macros, so only the folder tells cuda from cuda::std.
-    let is_in_namespace =
-        |file: &&File| namespace != "cuda" || !file.name.starts_with("cuda/std/") || file.name.contains("/__cuda/");
+    // libcu++ opens its namespaces with macros. Older releases declare cuda's names among those of cuda::std.
+    let is_lodged = |file: &File| namespace == "cuda" && file.name.starts_with("cuda/std/");
+    let is_in_namespace = |file: &&File| !is_lodged(file) || file.text.contains("_BEGIN_NAMESPACE_CUDA\n");
     let declaring =
         files.iter().filter(is_in_namespace).filter_map(|file| Some((file.declares(namespace, &path, word)?, file)));
     let (_, declaring) = declaring.min_by_key(|(form, file)| {
         (*form == Form::Forward, !file.is_public(), !file.is_named(word), *form, file.name.len())
     })?;
 
+    if declaring.is_public() && !is_lodged(declaring) {
+        return Some(declaring.name.clone());
+    }
+
     let standard = names::entries(&format!("std::{inner}")).first().and_then(|entry| entry.header(false));
     let topics: Vec<_> =
         standard.into_iter().chain([word]).chain(declaring.name.rsplit('/').take(2).map(stem)).collect();
     let closeness = |(distance, file): &(usize, &File)| {
         let topic = topics.iter().position(|topic| file.is_named(topic)).unwrap_or(topics.len());
-        (*distance > 0, topic, *distance, file.name.len())
+        (topic, *distance, file.name.len())
     };
-    let public = includers(declaring, &files).into_iter().filter(|(_, file)| file.is_public());
+    let public = includers(declaring, &files).into_iter().filter(|(_, file)| file.is_public() && !is_lodged(file));
     public.min_by_key(closeness).map(|(_, file)| file.name.clone())
 }
 
@@ -126,11 +131,10 @@ fn read_library(root: &Path, folder: &str) -> Vec<File> {
     paths.chain([root.join(format!("{folder}.h"))]).filter_map(read).collect()
 }
 
-/// `start`, and if it is private the files that lead to it, each with the number of includes between them.
+/// `start` and the files that lead to it, each with the number of includes between them.
 fn includers<'a>(start: &'a File, files: &'a [File]) -> Vec<(usize, &'a File)> {
     let mut reached = vec![(0, start)];
-    let mut others: Vec<(&File, Vec<_>)> =
-        files.iter().filter(|_| !start.is_public()).map(|file| (file, file.included().collect())).collect();
+    let mut others: Vec<(&File, Vec<_>)> = files.iter().map(|file| (file, file.included().collect())).collect();
     for distance in 1..=FARTHEST {
         let tails = |name: &'a str| {
             name.match_indices('/').map(move |(at, _)| &name[at + 1..]).filter(|tail| tail.contains('/')).chain([name])

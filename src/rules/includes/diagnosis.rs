@@ -18,7 +18,7 @@ pub struct Loss {
 pub fn losses(error: &Diagnostic, failure: &Failure) -> Option<Vec<Loss>> {
     let location = error.location.as_ref()?;
     // The standard library lacks none of its own headers: something hides them, or the toolchain is at odds.
-    let is_in_standard_library = ["/include/c++/", "/bits/"].iter().any(|folder| location.file.contains(folder));
+    let is_in_standard_library = is_standard_header(&location.file);
     if is_in_standard_library && !symptoms::is_about_incomplete_type(error) {
         return None;
     }
@@ -57,6 +57,13 @@ pub fn losses(error: &Diagnostic, failure: &Failure) -> Option<Vec<Loss>> {
         Some(Loss { fix: SourceFix::Include { file: file_name, line, header: need.header.clone() }, need })
     };
     Some(suspects.iter().filter_map(loss).collect())
+}
+
+fn is_standard_header(file: &str) -> bool {
+    let below_include = file.rsplit_once("/include/").filter(|_| file.starts_with('/')).map_or("", |(_, rest)| rest);
+    below_include.starts_with("c++/")
+        || below_include.split('/').take(2).any(|part| part == "bits")
+        || names::is_header(below_include)
 }
 
 fn first_mention(need: &Need, unit: &Unit) -> Option<(String, u32)> {

@@ -64,7 +64,7 @@ impl Excerpt {
         let own = if own.trim_start().starts_with('#') { own.replacen('#', " ", 1) } else { own.to_owned() };
         let above = above.join("\n") + "\n";
         let line = above.len()..above.len() + own.len();
-        let caret = None::<usize>.map(|caret| line.start + caret);
+        let caret = error.caret.filter(|_| error.source_line.is_some()).map(|caret| line.start + caret);
         Self { text: format!("{above}{own}\n{}", rest.get(1..).unwrap_or_default().join("\n")), line, caret }
     }
 

@@ -82,11 +82,17 @@ impl Context<'_> {
         });
         let headers: Vec<_> = fitting
             .filter(|entry| is_c || self.has_standard(entry.since))
-            .filter_map(|entry| entry.header(is_c))
+            .filter_map(|entry| entry.header(is_c).map(|header| self.as_old_as_needed(header, entry)))
             .collect();
         // `std::remove` and `std::move` are algorithms when they take a range.
         let is_algorithm = |header: &&&str| (**header == "algorithm") == (written.arguments().len() > 2);
         headers.iter().find(is_algorithm).or(headers.first()).map(|header| (*header).to_owned())
+    }
+
+    /// C++98 has `uint8_t` from C alone.
+    fn as_old_as_needed(&self, header: &'static str, entry: &Entry) -> &'static str {
+        let is_too_new = matches!(header, "cfenv" | "cinttypes" | "cstdint" | "cuchar") && !self.has_standard(2011);
+        entry.header(true).filter(|_| is_too_new).unwrap_or(header)
     }
 
     fn log_shows_c(&self) -> bool {

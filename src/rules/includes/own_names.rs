@@ -30,7 +30,7 @@ fn declarations<'a>(unit: &'a Unit, word: &'a str) -> impl Iterator<Item = &'a D
     unit.outline
         .declarations
         .iter()
-        .filter(move |found| found.name == word && found.is_certain && found.form == Form::Full)
+        .filter(move |found| found.name == word && found.is_certain && found.form <= Form::Function)
 }
 
 /// The text before `word` on the error's line.
@@ -49,7 +49,7 @@ fn is_misspelt(word: &str, error: &Diagnostic, unit: &Unit) -> bool {
         let is_wrapper = own.name.ends_with(word) || own.name.eq_ignore_ascii_case(word);
         let is_meant = suggestion == Some(&own.name) || count(&own.name) == 1;
         own.class.is_none()
-            && own.form == Form::Full
+            && own.form == Form::Function
             && !is_wrapper
             && is_meant
             && strsim::osa_distance(&own.name, word) == 1

@@ -41,7 +41,8 @@ pub fn place(need: &Need, units: &[Unit]) -> Option<Vec<Addition>> {
         let mut settings = pending(unit)??;
         // One wrapper serves every source of the command.
         for other in units {
-            pending(other)?.is_none_or(|theirs| theirs == settings).then_some(())?;
+            let is_harmless = |theirs| theirs == settings && !would_gain_overloads(other, need);
+            pending(other)?.is_none_or(is_harmless).then_some(())?;
         }
         settings.extend(configuration::in_the_way(unit, step_of(&spot, unit)?));
         let addition = Addition { header: need.header.clone(), spot, settings };
@@ -50,6 +51,18 @@ pub fn place(need: &Need, units: &[Unit]) -> Option<Vec<Addition>> {
         }
     }
     Some(additions)
+}
+
+/// A source that has no need of a mathematical header may call `abs` or `sqrt`, and get another one with it.
+fn would_gain_overloads(unit: &Unit, need: &Need) -> bool {
+    let is_mathematical = |header: &str| matches!(header, "cmath" | "math.h" | "stdlib.h");
+    let is_overloaded = |word: &String| {
+        names::entries(word)
+            .iter()
+            .any(|entry| entry.kind == names::Kind::Function && entry.header(false).is_some_and(is_mathematical))
+    };
+    let is_bystander = || need.due_in(unit).is_none() && !need.is_met_in(unit);
+    !unit.is_c && is_mathematical(&need.header) && is_bystander() && unit.mentions.keys().any(is_overloaded)
 }
 
 /// The last include before step `due` that can carry another header.
@@ -163,5 +176,7 @@ mod tests {
         );
         let other = "#include <stdio.h>\n#define _GLIBCXX_ASSERTIONS\n#include <vector>";
         assert_eq!(placed("<array> for std::array", &["#include <stdio.h>\nstd::array<int, 1> a;", other]), None);
+        let rounds = "#include <cstdlib>\nint one = abs(-1.5);";
+        assert_eq!(placed("<math.h> for isnan", &["#include <cstdlib>\nbool b = isnan(1.0);", rounds]), None);
     }
 }

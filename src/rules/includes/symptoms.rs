@@ -31,6 +31,7 @@ const NOT_A_TEMPLATE_OR_NAMESPACE: &[&str] = &[
     "unknown template name '{}'",
     "explicit specialization of undeclared template struct '{}'",
     "expected type-specifier before '{}'",
+    "member '{}' cannot have template arguments",
     "{} is not a template",
 ];
 
@@ -150,7 +151,13 @@ fn incomplete_type(error: &Diagnostic) -> Option<String> {
     let names_a_variable = starts(error, &["field '", "function \"", "storage size", "'"]);
     let quoted = error.message.split(['\'', '"']).skip(1).step_by(2).skip(usize::from(names_a_variable));
     let noted = declarations.filter_map(|note| note.message.split('\'').nth(1));
-    quoted.chain(noted).filter_map(type_named).find(|name| is_declared_ahead(name))
+    // nvcc 12.0 shows the type only among the arguments of the template that holds it.
+    let instantiation = error.details.first().filter(|_| error.message == "incomplete type is not allowed");
+    let arguments = instantiation
+        .into_iter()
+        .flat_map(|line| line.split('=').skip(1))
+        .filter(|text| text.starts_with("std::array<"));
+    quoted.chain(noted).chain(arguments).filter_map(type_named).find(|name| is_declared_ahead(name))
 }
 
 /// C's errors and those of nvcc 12.0 leave out the type.
@@ -177,6 +184,7 @@ fn is_misread(error: &Diagnostic, name: &Written) -> bool {
             "use of enum '",
             "expected identifier before ':'",
             "expected unqualified-id before ':'",
+            "expected an identifier",
         ],
     ) {
         previous == ":" && name.line >= 0 && name.before.iter().rev().take(5).any(|token| token.text == "enum")
@@ -196,7 +204,7 @@ fn is_misread(error: &Diagnostic, name: &Written) -> bool {
     } else if starts(error, &["expected type-specifier", "expected a type specifier", "expected an operator"]) {
         is_here && matches!(previous, "new" | "operator" | "=" | "(" | "<")
     } else if name.path.starts_with("PRI") || name.path.starts_with("SCN") {
-        is_here && previous.ends_with('"') && starts(error, &["expected"])
+        name.line == 0 && previous.ends_with('"') && starts(error, &["expected"])
             || error.message.ends_with(&format!("before '{}'", name.path))
     } else {
         // A constructor's first parameter.

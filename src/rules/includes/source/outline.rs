@@ -28,6 +28,7 @@ pub enum Scope {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
     Full,
+    Function,
     /// `using other::name;`
     Borrowed,
     /// `class name;`
@@ -122,6 +123,7 @@ impl Outline {
                 }
                 // A conversion, or a pointer to a function or an array: the last word is a type.
                 ([.., "operator", _], _) | (_, ["(", "(" | "[", ..]) => {}
+                ([.., _, name], ["(", ..]) => self.declare(Some(name), Form::Function),
                 ([.., _, name], _) | ([name], []) => self.declare(Some(name), Form::Full),
                 _ => {}
             }

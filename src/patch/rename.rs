@@ -1,0 +1,33 @@
+//! Writing a name's new spelling.
+
+use super::Edit;
+use crate::rules::includes::source::tokens::{Token, tokens};
+
+/// Replaces `old` in code and macro bodies from offset `from` on. `None` if either spelling is more than a line.
+pub fn edits(text: &str, from: usize, old: &str, new: &str) -> Option<Vec<Edit>> {
+    let wanted: Vec<_> = tokens(old).map(|token| token.text).collect();
+    if wanted.is_empty() || new.contains(char::is_control) {
+        return None;
+    }
+    let code: Vec<_> = tokens(text).flat_map(code_of).collect();
+    let is_whole_name = |at: usize| match code[..at] {
+        [.., qualifier, Token { text: "::", .. }] => !qualifier.is_word() || qualifier.text == "return",
+        [.., previous] => !matches!(previous.text, "." | "->"),
+        [] => true,
+    };
+    let found = code.windows(wanted.len()).enumerate().filter(|(at, run)| {
+        run[0].at >= from && run.iter().map(|token| token.text).eq(wanted.iter().copied()) && is_whole_name(*at)
+    });
+    Some(found.map(|(_, run)| Edit { range: run[0].at..run[run.len() - 1].end(), text: new.to_owned() }).collect())
+}
+
+/// The token itself, or what a directive holds that can use a name: a macro's body, or a header.
+fn code_of(token: Token) -> Vec<Token> {
+    let skipped = match token.directive() {
+        None => return vec![token],
+        Some(("define", _)) => 2,
+        Some(("include", _)) => 1,
+        Some(_) => return Vec::new(),
+    };
+    tokens(token.text).skip(skipped).map(|inner| Token { at: token.at + inner.at, ..inner }).collect()
+}
