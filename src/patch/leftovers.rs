@@ -22,13 +22,19 @@ pub fn file(path: &Path, why: &str, fixes: &[&SourceFix]) -> String {
     format!("not patched: {}: {why}; it needs {}", path.display(), changes.join(", "))
 }
 
-/// One line for each way that files were repaired with no change to a source.
-pub fn repairs<'a>(records: impl Iterator<Item = &'a Record>, root: &Path) -> Vec<String> {
+/// One line for each way that files were repaired that no change to a source stands for.
+pub fn repairs(records: &[&Record], root: &Path) -> Vec<String> {
     let mut groups: BTreeMap<_, BTreeSet<String>> = BTreeMap::new();
     for record in records {
+        let unfixed: Vec<_> =
+            record.subjects.iter().filter(|subject| !is_fixed(subject, record)).map(String::as_str).collect();
         let path = record.path(&record.file);
-        let advice =
-            if record.fix.is_empty() { format!("see `cudashim rules {}`", record.rule) } else { record.fix.clone() };
+        let advice = match (&record.source_fixes[..], &unfixed[..]) {
+            ([], _) if !record.fix.is_empty() => record.fix.clone(),
+            ([], []) => format!("see `cudashim rules {}`", record.rule),
+            (_, []) => continue,
+            _ => format!("{}; see `cudashim rules {}`", unfixed.join(", "), record.rule),
+        };
         let files = groups.entry((&record.rule, advice + &flags(record))).or_default();
         files.insert(path.strip_prefix(root).unwrap_or(&path).display().to_string());
     }
@@ -39,6 +45,13 @@ pub fn repairs<'a>(records: impl Iterator<Item = &'a Record>, root: &Path) -> Ve
         format!("not patched: {}{more} [{rule}]: {advice}", shown.join(", "))
     };
     groups.into_iter().map(line).collect()
+}
+
+fn is_fixed(subject: &str, record: &Record) -> bool {
+    record.source_fixes.iter().any(|fix| match fix {
+        SourceFix::Include { header, .. } => subject.contains(header),
+        SourceFix::Rename { old, .. } => subject.split(' ').any(|word| word == old),
+    })
 }
 
 /// It names one of our headers, or a folder of ours, which is named after its content.

@@ -45,9 +45,7 @@ pub fn diff(records: &[Record], root: &Path) -> Result<Patch> {
             Err(why) => patch.unpatched.push(leftovers::file(&path, &why, &fixes)),
         }
     }
-    patch
-        .unpatched
-        .extend(leftovers::repairs(repairs.into_iter().filter(|record| record.source_fixes.is_empty()), &root));
+    patch.unpatched.extend(leftovers::repairs(&repairs, &root));
     patch.unpatched = patch.unpatched.iter().map(|line| printable(line)).collect();
     Ok(patch)
 }
@@ -142,6 +140,12 @@ mod tests {
         let text = "#ifdef __cplusplus\nextern \"C\" {\n#endif\nuint8_t f(void);\n#ifdef __cplusplus\n}\n#endif\n";
         let fix = SourceFix::Include { file: String::new(), line: 4, header: "cstdint".into() };
         assert_eq!(patched(text.as_bytes(), &[&fix]).unwrap(), format!("#include <stdint.h>\n{text}").as_bytes());
+    }
+
+    #[test]
+    fn a_rename_keeps_one_leading_qualifier() {
+        let fix = SourceFix::Rename { file: String::new(), line: 1, old: "a::Sum".into(), new: "::b::plus<>".into() };
+        assert_eq!(patched(b"f(::a :: Sum(), a::Sum())", &[&fix]).unwrap(), b"f(::b::plus<>(), ::b::plus<>())");
     }
 
     #[test]

@@ -18,7 +18,12 @@ pub fn edits(text: &str, from: usize, old: &str, new: &str) -> Option<Vec<Edit>>
     let found = code.windows(wanted.len()).enumerate().filter(|(at, run)| {
         run[0].at >= from && run.iter().map(|token| token.text).eq(wanted.iter().copied()) && is_whole_name(*at)
     });
-    Some(found.map(|(_, run)| Edit { range: run[0].at..run[run.len() - 1].end(), text: new.to_owned() }).collect())
+    let edit = |(at, run): (usize, &[Token])| {
+        let is_rooted = code[..at].last().is_some_and(|previous| previous.text == "::");
+        let text = if is_rooted { new.trim_start_matches("::") } else { new };
+        Edit { range: run[0].at..run[run.len() - 1].end(), text: text.to_owned() }
+    };
+    Some(found.map(edit).collect())
 }
 
 /// The token itself, or what a directive holds that can use a name: a macro's body, or a header.

@@ -18,6 +18,7 @@ const MISTAKES: &[&str] = &[
     "#include <list>\nint f() { return std::max(1, 2.0); }",
     "#include <ostream>\nstruct S {};\nvoid f(std::ostream& o) { o << S{}; }",
     "struct Later;\nLater now;",
+    "#include <string>\nstruct S {};\nint n = std::tuple_size<S>::value;",
 ];
 
 pub fn ordinary_mistakes_look_as_they_do_bare() {

@@ -20,6 +20,7 @@ const CXX: &[(&str, &str, bool)] = &[
     ("using namespace std::chrono;", "chrono", false),
     ("auto f() { return std::chrono::steady_clock::now(); }", "chrono", true),
     ("void f() { std::stringstream s; }", "sstream", false),
+    ("#include <memory>\nstruct S { std::atomic<float> a; };", "atomic", false),
     ("void f(std::ifstream& s) { s.close(); }", "fstream", false),
     ("#include <tuple>\nstruct G { std::array<int, 2> a; };", "array", true),
     ("#include <tuple>\nstd::pair<int, std::array<int, 2>> p;", "array", false),

@@ -19,6 +19,8 @@ const LIBRARIES: [(&str, &str); 5] = [
     ("cuda", "cuda/std/version"),
     ("cooperative_groups", "cooperative_groups.h"),
 ];
+/// Namespaces that only a macro opens.
+const MACRO_NAMESPACES: [(&str, &str); 2] = [("cooperative_groups", "cooperative_groups.h"), ("cuda::ptx", "cuda/ptx")];
 /// How many includes may lie between a public header and the file that declares the name.
 const FARTHEST: usize = 4;
 
@@ -45,8 +47,8 @@ fn search(name: &str, folders: &[PathBuf]) -> Option<String> {
     let library = |(namespace, marker): (&'static str, _)| {
         Some((namespace, marker, name.strip_prefix(namespace)?.strip_prefix("::")?))
     };
-    if name == "cooperative_groups" {
-        return Some("cooperative_groups.h".to_owned());
+    if let Some((_, header)) = MACRO_NAMESPACES.iter().find(|(namespace, _)| *namespace == name) {
+        return folders.iter().any(|folder| folder.join(header).is_file()).then(|| (*header).to_owned());
     }
     let (namespace, marker, inner) = LIBRARIES.into_iter().find_map(library)?;
     let root = folders.iter().find(|folder| folder.join(marker).is_file())?;
@@ -58,22 +60,22 @@ fn search(name: &str, folders: &[PathBuf]) -> Option<String> {
     // libcu++ opens its namespaces with macros. Older releases declare cuda's names among those of cuda::std.
     let is_lodged = |file: &File| namespace == "cuda" && file.name.starts_with("cuda/std/");
     let is_in_namespace = |file: &&File| !is_lodged(file) || file.text.contains("_BEGIN_NAMESPACE_CUDA\n");
+    // Of the files that declare `get` or `swap`, the one named as in the standard has the general form.
+    let standard = names::entries(&format!("std::{inner}")).first().and_then(|entry| entry.header(false));
     let declaring =
         files.iter().filter(is_in_namespace).filter_map(|file| Some((file.declares(namespace, &path, word)?, file)));
     let (_, declaring) = declaring.min_by_key(|(form, file)| {
-        (*form == Form::Forward, !file.is_public(), !file.is_named(word), *form, file.name.len())
+        let is_standard = file.topics().any(|topic| Some(topic) == standard);
+        (*form == Form::Forward, !is_standard, !file.is_public(), !file.is_named(word), *form, file.name.len())
     })?;
-
     if declaring.is_public() && !is_lodged(declaring) {
         return Some(declaring.name.clone());
     }
 
-    let standard = names::entries(&format!("std::{inner}")).first().and_then(|entry| entry.header(false));
-    let topics: Vec<_> =
-        standard.into_iter().chain([word]).chain(declaring.name.rsplit('/').take(2).map(stem)).collect();
+    let topics: Vec<_> = standard.into_iter().chain([word]).chain(declaring.topics()).collect();
     let closeness = |(distance, file): &(usize, &File)| {
         let topic = topics.iter().position(|topic| file.is_named(topic)).unwrap_or(topics.len());
-        (topic, *distance, file.name.len())
+        (topic, *distance, file.name.clone())
     };
     let public = includers(declaring, &files).into_iter().filter(|(_, file)| file.is_public() && !is_lodged(file));
     public.min_by_key(closeness).map(|(_, file)| file.name.clone())
@@ -91,8 +93,13 @@ impl File {
         !self.name.split('/').any(is_private)
     }
 
+    /// `maximum` and `functional`, for `cuda/__functional/maximum.h`.
+    fn topics(&self) -> impl Iterator<Item = &str> {
+        self.name.rsplit('/').take(2).map(|part| part.split('.').next().unwrap_or(part).trim_matches('_'))
+    }
+
     fn is_named(&self, topic: &str) -> bool {
-        self.name.rsplit('/').next().map(stem) == Some(topic)
+        self.topics().next() == Some(topic)
     }
 
     fn declares(&self, namespace: &str, path: &[&str], word: &str) -> Option<Form> {
@@ -110,16 +117,16 @@ impl File {
         matching.map(|declaration| declaration.form).min()
     }
 
-    /// The ends of the paths that it includes; some are written relative to itself.
-    fn included(&self) -> impl Iterator<Item = &str> {
+    /// What it includes. A quoted name is relative to itself.
+    fn included(&self) -> Vec<String> {
         let operands =
             self.text.lines().filter_map(|line| line.strip_prefix('#')?.trim_start().strip_prefix("include"));
-        operands.filter_map(included).map(|(header, _)| header.trim_start_matches("../"))
+        let full_name = |(header, is_quoted): (&str, bool)| {
+            let folder = Path::new(&self.name).ancestors().nth(1 + header.matches("../").count()).filter(|_| is_quoted);
+            folder.unwrap_or(Path::new("")).join(header.trim_start_matches("../")).display().to_string()
+        };
+        operands.filter_map(included).map(full_name).collect()
     }
-}
-
-fn stem(file_name: &str) -> &str {
-    file_name.split('.').next().unwrap_or(file_name).trim_matches('_')
 }
 
 fn read_library(root: &Path, folder: &str) -> Vec<File> {
@@ -134,12 +141,9 @@ fn read_library(root: &Path, folder: &str) -> Vec<File> {
 /// `start` and the files that lead to it, each with the number of includes between them.
 fn includers<'a>(start: &'a File, files: &'a [File]) -> Vec<(usize, &'a File)> {
     let mut reached = vec![(0, start)];
-    let mut others: Vec<(&File, Vec<_>)> = files.iter().map(|file| (file, file.included().collect())).collect();
+    let mut others: Vec<_> = files.iter().map(|file| (file, file.included())).collect();
     for distance in 1..=FARTHEST {
-        let tails = |name: &'a str| {
-            name.match_indices('/').map(move |(at, _)| &name[at + 1..]).filter(|tail| tail.contains('/')).chain([name])
-        };
-        let wanted: HashSet<_> = reached.iter().flat_map(|(_, file)| tails(&file.name)).collect();
+        let wanted: HashSet<_> = reached.iter().map(|(_, file)| &file.name).collect();
         let found = others.extract_if(.., |(_, headers)| headers.iter().any(|header| wanted.contains(header)));
         reached.extend(found.map(|(file, _)| (distance, file)));
     }

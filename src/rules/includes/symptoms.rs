@@ -1,8 +1,9 @@
 //! From an error to the names whose header may be lost. Many errors do not name them.
 
+use super::cuda_libraries;
 use super::excerpt::{Written, paths};
+use super::names::{self, Kind};
 use super::source::tokens::tokens;
-use super::{cuda_libraries, names};
 use crate::diagnostics::Diagnostic;
 
 /// The names that the error casts doubt on, given those written around it.
@@ -135,15 +136,15 @@ fn type_named(spelling: &str) -> Option<String> {
     (!is_member).then(|| without_inline_namespaces(&path).replace("std::basic_", "std::"))
 }
 
-/// Whether other headers declare it without defining it. `std::hash<Mine>` is incomplete for another reason.
+/// Whether other headers may declare it without defining it. A trait is incomplete for want of a specialisation.
 fn is_declared_ahead(name: &str) -> bool {
-    let headers = ["array", "complex", "fstream", "istream", "ostream", "sstream", "streambuf", "syncstream"];
-    let is_listed = |entry: &names::Entry| {
-        entry.kind == names::Kind::Struct || entry.header(false).is_some_and(|header| headers.contains(&header))
+    let is_trait =
+        ["hash", "formatter", "_traits", "_size", "_element", "_alternative"].iter().any(|end| name.ends_with(end));
+    let is_class = |entry: &names::Entry| match entry.kind {
+        Kind::Type | Kind::Template => name.starts_with("std::") && entry.header(false) != Some("type_traits"),
+        kind => kind == Kind::Struct,
     };
-    let others =
-        ["std::function", "std::optional", "std::span", "std::string", "std::tuple", "std::variant", "std::vector"];
-    others.contains(&name) || cuda_libraries::is_theirs(name) || names::entries(name).iter().any(is_listed)
+    !is_trait && (cuda_libraries::is_theirs(name) || names::entries(name).iter().any(is_class))
 }
 
 fn incomplete_type(error: &Diagnostic) -> Option<String> {

@@ -181,6 +181,8 @@ fn outermost(head: &[(Class, String)]) -> Vec<&str> {
                     kept.push("#");
                 }
                 "[" if head.get(at + 1).is_some_and(|(_, next)| next == "[") => {}
+                // Thrust puts an empty macro between `min` and its parameters.
+                _ if text.ends_with("PREVENT_MACRO_SUBSTITUTION") => {}
                 _ => kept.push(text),
             }
         }
