@@ -2,7 +2,7 @@
 
 use super::names;
 use super::source::search::is_cccl;
-use super::source::unit::{Step, Unit};
+use super::source::unit::{Include, Step, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Library {
@@ -46,18 +46,12 @@ pub type Setting = (String, Option<String>);
 /// What the unit sets only after step `added`, but `header`, first needed at step `needed`, must see.
 /// `None` if that depends on an `#if` that we cannot decide.
 pub fn pending(unit: &Unit, header: &str, added: usize, needed: usize) -> Option<Vec<Setting>> {
-    let reads = Library::read_by(header).or(Some(Library::Cxx).filter(|_| !header.contains('.')));
-    let first_read = |library| {
-        let mut readers = unit
-            .includes()
-            .filter(|(_, include)| include.is_certain && Library::read_by(&include.header) >= Some(library));
-        readers.next().map_or(unit.steps.len(), |(at, _)| at)
-    };
+    let reads = Library::read_by(header);
     let mut settings = Vec::new();
     for (at, step) in unit.steps.iter().enumerate().skip(added) {
         let Step::Macro { name, body, is_certain } = step else { continue };
         let matters = match Library::configured_by(name) {
-            Some(library) => Some(library) <= reads && at < first_read(library),
+            Some(library) => Some(library) <= reads && at < first_read(unit, library),
             None => name == "NDEBUG" && at < needed && (header.contains("assert") || reads == Some(Library::Cccl)),
         };
         if matters {
@@ -67,6 +61,16 @@ pub fn pending(unit: &Unit, header: &str, added: usize, needed: usize) -> Option
         }
     }
     Some(settings)
+}
+
+/// Whether what `header` reads is configured once step `at` is done, so that no later macro matters.
+pub fn is_settled(unit: &Unit, header: &str, at: usize) -> bool {
+    Library::read_by(header).is_none_or(|library| first_read(unit, library) <= at)
+}
+
+fn first_read(unit: &Unit, library: Library) -> usize {
+    let reads_it = |include: &Include| include.is_certain && Library::read_by(&include.header) >= Some(library);
+    unit.includes().find(|(_, include)| reads_it(include)).map_or(unit.steps.len(), |(at, _)| at)
 }
 
 /// The project's macros before step `added` that would break a C++ header, such as `min` and `max`.

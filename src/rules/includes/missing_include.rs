@@ -1,6 +1,7 @@
 use std::ffi::OsString;
 
 use super::diagnosis::{Loss, losses};
+use super::names;
 use super::need::Need;
 use super::placement::{Spot, place};
 use super::source::unit::Unit;
@@ -36,6 +37,9 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
         format!("{file} uses {name} without including <{header}>, and no other header brings it in"),
         format!("add #include <{header}> to {file}"),
     );
+    // A log may not show the compile's standard.
+    let since = names::entries(name).first().map(|entry| entry.since).filter(|year| *year > 2011 && !failure.is_live);
+    let finding = finding.fact_if("needs", since.map(|year| format!("-std=c++{} or later as well", year % 100)));
     let source_fixes: Vec<SourceFix> = losses.iter().map(|loss| loss.fix.clone()).collect();
     Some(
         Finding { source_fixes, ..finding }

@@ -33,7 +33,7 @@ pub fn place(need: &Need, units: &[Unit]) -> Option<Vec<Addition>> {
     let mut additions = Vec::new();
     for unit in units.iter().filter(|unit| !need.is_met_in(unit)) {
         let Some(own_due) = due(unit) else { continue };
-        let spot = anchor(unit, own_due).unwrap_or(Spot::Start);
+        let spot = anchor(unit, &need.header, own_due).unwrap_or(Spot::Start);
         let pending = |unit| match step_of(&spot, unit) {
             Some(step) => configuration::pending(unit, &need.header, step, due(unit).unwrap_or(0)).map(Some),
             None => Some(None),
@@ -65,8 +65,8 @@ fn would_gain_overloads(unit: &Unit, need: &Need) -> bool {
     !unit.is_c && is_mathematical(&need.header) && is_bystander() && unit.mentions.keys().any(is_overloaded)
 }
 
-/// The last include before step `due` that can carry another header.
-fn anchor(unit: &Unit, due: usize) -> Option<Spot> {
+/// The last include before step `due` that can carry `header`.
+fn anchor(unit: &Unit, header: &str, due: usize) -> Option<Spot> {
     let spot = |include: &Include| Spot::After { anchor: include.header.clone(), level: include.level };
     let mut shallowest = usize::MAX;
     let mut usable = Vec::new();
@@ -77,12 +77,14 @@ fn anchor(unit: &Unit, due: usize) -> Option<Spot> {
         shallowest = shallowest.min(include.level);
         let is_first = || step_of(&spot(include), unit) == Some(at);
         if include.level == shallowest && include.has_room && is_plain_path(&include.header) && is_first() {
-            usable.push(include);
+            usable.push((at, include));
         }
     }
-    // Some other library's header may leave a namespace open or define a macro such as `None`.
-    let known = usable.iter().rfind(|include| names::is_header(&include.header) || is_cccl(&include.header));
-    known.or(usable.last()).map(|include| spot(include))
+    // Another library's header may define a macro such as `None`, which breaks ours, or `_GNU_SOURCE`, which must not be missed.
+    let standard = usable
+        .iter()
+        .rfind(|(at, include)| names::is_header(&include.header) && configuration::is_settled(unit, header, *at));
+    standard.or(usable.last()).map(|(_, include)| spot(include))
 }
 
 /// How many steps of `unit` come before the spot; `None` if the unit never passes it.
@@ -166,6 +168,12 @@ mod tests {
             placed("<cassert> for assert", &["#define NDEBUG\nvoid f() { assert(0); }"]).unwrap(),
             ["start NDEBUG"]
         );
+    }
+
+    #[test]
+    fn another_library_may_configure_what_is_not_read_yet() {
+        let source = "#include <stddef.h>\n#include <db/config.h>\nint n = strlen(\"\");";
+        assert_eq!(placed("<cstring> for strlen", &[source]).unwrap(), ["db/config.h"]);
     }
 
     #[test]

@@ -11,7 +11,9 @@ pub fn suspects<'a>(error: &Diagnostic, written: &[Written<'a>]) -> Vec<Written<
     let by_shape =
         |fits: &dyn Fn(&Written) -> bool| written.iter().filter(|name| fits(name)).cloned().collect::<Vec<_>>();
     let named = |path: String| vec![Written { path, ..Written::default() }];
-    if let Some(name) = undeclared(error, written) {
+    if error.message.ends_with("is undefined in device code") {
+        Vec::new()
+    } else if let Some(name) = undeclared(error, written) {
         vec![name]
     } else if let Some(name) = implied(error) {
         named(name.to_owned())
