@@ -14,6 +14,7 @@ mod page;
 mod project;
 mod removed_cub;
 mod removed_thrust;
+mod reopened;
 mod restore;
 mod retired;
 
@@ -26,6 +27,7 @@ pub static RULES: &[&Rule] = &[
     &cxx17::RULE,
     &nvtx::RULE,
     &macro_clash::RULE,
+    &reopened::RULE,
     &internals::RULE,
     &removed_cub::RULE,
     &removed_thrust::RULE,
