@@ -1,1 +1,102 @@
-testkit::suite! {}
+//! CUB, Thrust and dropped architectures, where one fixture cannot show it.
+
+use cudashim::rules::archs::table;
+use cudashim::toolchain::Version;
+use testkit::{Project, Runs, compiler, cuda_include, prefix, program};
+
+testkit::suite! {
+    the_table_agrees_with_nvcc: ["cuda-12.0", "cuda-12.4", "cuda-12.9-full", "cuda-13.1-full", "cuda-13.2"],
+    an_allowed_architecture_costs_no_failed_attempt: ["cuda-13.1-full", "gcc-12"],
+    cmake_configures_with_dropped_architectures: ["cuda-13.1-full", "gcc-12", "tools"],
+    names_are_restored_through_using_directives: ["cuda-13.1-full", "gcc-12"],
+    a_projects_own_cccl_2_is_left_alone: ["cuda-12.4", "cuda-13.1-full", "gcc-12"],
+    clashes_are_mended_under_nvcc: ["cuda-13.1-full", "gcc-12"],
+    three_layers_are_mended_in_a_host_file: ["cuda-13.1-full", "gcc-12"],
+}
+
+const KERNEL: &str = "__global__ void scale(float* p) { p[threadIdx.x] *= 2.0f; }\n";
+
+fn nvcc(project: &Project) -> std::process::Command {
+    let mut command = project.cudashim();
+    command.args([&compiler("cuda-13.1-full"), "-ccbin", &compiler("gcc-12")]);
+    command
+}
+
+fn the_table_agrees_with_nvcc() {
+    for name in ["cuda-12.0", "cuda-12.4", "cuda-12.9-full", "cuda-13.1-full", "cuda-13.2"] {
+        let listed = Project::default().command(compiler(name)).arg("--list-gpu-code").passes().stdout;
+        let mut listed: Vec<_> = listed.lines().filter_map(table::number).collect();
+        listed.sort_unstable();
+        let release = Version::parse(&name["cuda-".len()..]).unwrap();
+        assert_eq!(table::supported(release).map(|arch| arch.number).collect::<Vec<_>>(), listed, "{name}");
+    }
+}
+
+fn an_allowed_architecture_costs_no_failed_attempt() {
+    let project = Project::with(&[("a.cu", KERNEL)]);
+    let run = nvcc(&project)
+        .args(["-gencode", "arch=compute_70,code=[sm_70,compute_70]", "-gencode=arch=compute_80,code=sm_80"])
+        .args(["-c", "a.cu"])
+        .envs([("CUDASHIM_ALLOW", "dropped-arch"), ("CUDASHIM_VERBOSE", "1")])
+        .passes();
+    assert_eq!(run.stderr.matches("/bin/nvcc ").count(), 1, "{}", run.stderr);
+    let cuobjdump = format!("{}/bin/cuobjdump", prefix("cuda-13.1-full"));
+    let contents = project.command(cuobjdump).args(["--list-elf", "--list-ptx", "a.o"]).passes();
+    contents.says("sm_80.cubin").says("sm_75.ptx").never_says("sm_75.cubin");
+}
+
+fn cmake_configures_with_dropped_architectures() {
+    let lists = "cmake_minimum_required(VERSION 3.18)
+        set(CMAKE_CUDA_ARCHITECTURES 52 61)
+        project(old CUDA)
+        include(CheckCompilerFlag)
+        check_compiler_flag(CUDA -gencode=arch=compute_35,code=sm_35 HAS_KEPLER)
+        message(STATUS \"kepler=[${HAS_KEPLER}]\")
+        add_library(old OBJECT a.cu)";
+    let project = Project::with(&[("a.cu", KERNEL), ("CMakeLists.txt", lists)]);
+    let cmake = |words: &[&str]| {
+        let mut command = project.command(format!("{}/bin/cmake", prefix("tools")));
+        command.args(words).env("CUDASHIM_ALLOW", "dropped-arch").env("CUDASHIM_NVCC", compiler("cuda-13.1-full"));
+        command.env("CUDACXX", program("cudashim-nvcc")).env("CUDAHOSTCXX", compiler("gcc-12")).passes()
+    };
+    cmake(&["-B", "build"]).says("kepler=[]");
+    cmake(&["--build", "build"]).says("[dropped-arch]: replaced sm_52, sm_61 with sm_75");
+}
+
+fn names_are_restored_through_using_directives() {
+    let source = "#include <cub/util_ptx.cuh>\n#include <thrust/functional.h>\n\
+        using namespace cub;\nusing namespace thrust;\n\
+        struct Lane : unary_function<int, int> { __device__ int operator()(int x) { return Max()(x, LaneId()); } };\n\
+        struct CUB_ALIGN(16) Wide {};\nstatic_assert(alignof(Wide) == 16);\n";
+    let project = Project::with(&[("a.cu", source)]);
+    nvcc(&project).args(["-ptx", "a.cu"]).passes().says("[removed-cub-api]").says("[removed-thrust-api]");
+}
+
+fn a_projects_own_cccl_2_is_left_alone() {
+    // CCCL 2 has the name: the file only lacks its include.
+    let project = Project::with(&[("a.cpp", "#include <thrust/version.h>\nnamespace cub {}\ncub::Int2Type<1> one;\n")]);
+    for library in ["thrust", "cub", "cuda", "nv"] {
+        project.write("vendor/README", "");
+        let real = format!("{}/{library}", cuda_include("cuda-12.4"));
+        std::os::unix::fs::symlink(real, project.path(&format!("vendor/{library}"))).unwrap();
+    }
+    let include = format!("-I{}", cuda_include("cuda-13.1-full"));
+    let run = project.cudashim().args([&compiler("gcc-12"), "-Ivendor", &include, "-fsyntax-only", "a.cpp"]).run();
+    run.never_says("removed-cub-api").never_says("retired-cccl-api").never_says("cccl-include-dir");
+}
+
+fn clashes_are_mended_under_nvcc() {
+    let source = "#define nvtxRangePop() ((void)0)\n#define N 100\n\
+        #include <thrust/type_traits/is_trivially_relocatable.h>\nstatic_assert(N == 100);\n";
+    let project = Project::with(&[("a.cu", source)]);
+    nvcc(&project).args(["-ptx", "a.cu"]).passes().says("[cccl-nvtx-clash]").says("[cccl-macro-clash]: hid N");
+}
+
+fn three_layers_are_mended_in_a_host_file() {
+    let project =
+        Project::with(&[("a.cpp", "#include <thrust/limits.h>\nint most = thrust::numeric_limits<int>::max();\n")]);
+    let include = format!("-I{}", cuda_include("cuda-13.1-full"));
+    let mut command = project.cudashim();
+    command.args([&compiler("gcc-12"), "-std=c++14", &include, "-fsyntax-only", "a.cpp"]).env("CUDASHIM_ALLOW", "all");
+    command.passes().says("[cccl-include-dir]").says("[cccl-needs-cxx17]").says("[removed-thrust-api]");
+}

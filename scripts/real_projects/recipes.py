@@ -25,6 +25,7 @@ def cmake(options: str, target: str = "all", source: str = ".") -> str:
 
 
 BUILD_EXTENSION = "python3 setup.py build_ext --inplace"
+XGBOOST = "src/CMakeFiles/objxgboost.dir/common"
 SETUPTOOLS = "setuptools==69.5.1 numpy==1.26.4"
 
 PROJECTS = [
@@ -85,15 +86,16 @@ PROJECTS = [
     Project(
         "xgboost",
         Sdist("xgboost==2.0.3"),
-        cmake("-DUSE_CUDA=ON", "xgboost", "cpp_src"),
-        says=(r"hint\[",),
+        # The first CUDA files of the library; most of the others include the same failing header.
+        cmake("-DUSE_CUDA=ON", f"{XGBOOST}/common.cu.o {XGBOOST}/host_device_vector.cu.o", "cpp_src"),
+        says=(r"hint\[cccl-internals\].*cub::DispatchRadixSort",),
         builds=False,
     ),
     Project(
         "cupy",
         Sdist("cupy==12.3.0"),
         "nvcc --std=c++14 -O2 -arch=sm_80 -Icupy/_core/include -c cupy/cuda/cupy_thrust.cu -o cupy_thrust.o",
-        says=(r"hint\[",),
+        says=(r"hint\[cccl-namespace-reopened\]", r"specialises thrust::less"),
         builds=False,
     ),
     Project(

@@ -47,6 +47,9 @@ const BAD_CALL: &[&str] = &[
     "type name is not allowed",
     "expected a type specifier",
     "template argument for",
+    "could not convert template argument",
+    "argument of type",
+    "value of type",
 ];
 
 /// The one of Thrust's functors whose `operator()` this line defines.
@@ -59,7 +62,8 @@ pub fn functor_defined_by(line: &str) -> Option<&'static str> {
 fn specialised(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let line: String = failure.source_line(error)?.split_whitespace().collect();
     let is_alias = SPECIALISED_ALIAS.iter().any(|start| error.message.starts_with(start));
-    let is_head = |name: &&str| ["struct", "class", "thrust::"].iter().any(|word| line.contains(&format!("{word}{name}<")));
+    let is_head =
+        |name: &&str| ["struct", "class", "thrust::"].iter().any(|word| line.contains(&format!("{word}{name}<")));
     let functor = functor_defined_by(&line).or_else(|| ALIASES.iter().copied().find(|name| is_alias && is_head(name)));
     let (cause, fix) = if let Some(name) = functor {
         (format!("thrust::{name}, which CUDA 13 made an alias"), "pass a functor of your own to the algorithm")
@@ -68,7 +72,10 @@ fn specialised(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     } else if line.contains("structFpLimits<") || line.contains("structcub::FpLimits<") {
         ("cub::FpLimits, which CUB no longer reads".to_owned(), "specialise cuda::std::numeric_limits instead")
     } else if line.contains("BaseTraits<") && line.matches(',').count() == 4 {
-        ("cub::BaseTraits, which lost its third parameter".to_owned(), "drop it, and specialise cuda::std::numeric_limits")
+        (
+            "cub::BaseTraits, which lost its third parameter".to_owned(),
+            "drop it, and specialise cuda::std::numeric_limits",
+        )
     } else {
         return None;
     };
@@ -88,7 +95,9 @@ fn defines_cub_operator(line: &str, name: &str, failure: &Failure) -> bool {
 
 fn called(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let is_internal = |name: &String| {
-        ["cub::Dispatch", "cub::detail", "thrust::detail", "thrust::cuda_cub"].iter().any(|start| name.starts_with(start))
+        ["cub::Dispatch", "cub::detail", "thrust::detail", "thrust::cuda_cub"]
+            .iter()
+            .any(|start| name.starts_with(start))
     };
     let name = if let Some(header) = error.missing_header() {
         let is_private = (header.starts_with("thrust/") || header.starts_with("cub/")) && header.contains("/detail/");
@@ -97,11 +106,15 @@ fn called(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
         // `cub::Traits` is an alias into `detail`, so the source must spell the scope itself.
         let line = failure.source_line(error)?;
         let name = format!("{}::{name}", mention::plain(scope));
-        (is_internal(&name) && mention::qualified_names(&line).map(mention::plain).any(|own| is_internal(&own))).then_some(name)?
+        (is_internal(&name) && mention::qualified_names(&line).map(mention::plain).any(|own| is_internal(&own)))
+            .then_some(name)?
     } else {
         BAD_CALL.iter().find(|start| error.message.starts_with(*start))?;
         mention::qualified_names(&failure.source_line(error)?).map(mention::plain).find(is_internal)?
     };
-    let cause = format!("this code uses {name}, an internal of CCCL that is different in {}", failure.cuda());
-    Some(Finding::new(cause, "update the project, or call the public cub::Device… or thrust:: algorithm").about("called"))
+    let cause = format!("this code uses {name}, an internal of CCCL that CUDA 13 has changed");
+    Some(
+        Finding::new(cause, "update the project, or call the public cub::Device… or thrust:: algorithm")
+            .about("called"),
+    )
 }

@@ -9,6 +9,9 @@ use crate::toolchain::{Toolchain, Version};
 /// The `THRUST_VERSION` of CCCL 3, which came with CUDA 13.
 pub const THIRD: u32 = 300_000;
 
+/// That of CUDA 12.4, which brought an inline namespace and the standard's tuple.
+pub const INLINE_NAMESPACE: u32 = 200_300;
+
 pub struct Library {
     /// The folder that holds `thrust/` and `cub/`.
     pub folder: PathBuf,

@@ -20,16 +20,14 @@ pub static RULE: Rule = Rule {
     repair: None,
 };
 
-/// The `THRUST_VERSION` of CUDA 12.4.
-const FIRST_AFFECTED: u32 = 200_300;
-
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let [path] = error.fits_any(&["\"{}\" is ambiguous", "reference to '{}' is ambiguous"])?;
     let path = mention::plain(path);
     let (library, name, file) = match failure.toolchain() {
         Some(toolchain) => {
             let name = path.rsplit("::").next()?;
-            let (library, file) = ["thrust", "cub"].iter().find_map(|one| Some((*one, declaring(toolchain, one, name)?)))?;
+            let (library, file) =
+                ["thrust", "cub"].iter().find_map(|one| Some((*one, declaring(toolchain, one, name)?)))?;
             (library, name, Some(file))
         }
         None => {
@@ -37,13 +35,16 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
             (library, name, None)
         }
     };
-    if !library::is_at_least(failure, FIRST_AFFECTED, Version::new(12, 4)) {
+    if !library::is_at_least(failure, library::INLINE_NAMESPACE, Version::new(12, 4)) {
         return None;
     }
-    let cause = format!("this project declares its own {library}::{name}; since CUDA 12.4 the library's is a different one");
+    let cause =
+        format!("this project declares its own {library}::{name}; since CUDA 12.4 the library's is a different one");
     let specialised = failure.toolchain().and_then(specialised_functor);
     let fix = match specialised {
-        Some(_) => "it depends on Thrust's internals: update the project, or build it with CUDA 12.2 or older".to_owned(),
+        Some(_) => {
+            "it depends on Thrust's internals: update the project, or build it with CUDA 12.2 or older".to_owned()
+        }
         None => format!("open that namespace with {0}_NAMESPACE_BEGIN and {0}_NAMESPACE_END", library.to_uppercase()),
     };
     Some(Finding::new(cause, fix).fact_if("in", file).fact_if("also", specialised))
@@ -52,7 +53,10 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
 /// The project's file that declares `name` directly in `namespace library`.
 fn declaring(toolchain: Toolchain, library: &str, name: &str) -> Option<String> {
     let declares = |unit: &Unit| {
-        unit.outline.declarations.iter().any(|own| own.name == name && own.class.is_none() && own.namespaces == [library])
+        unit.outline
+            .declarations
+            .iter()
+            .any(|own| own.name == name && own.class.is_none() && own.namespaces == [library])
     };
     project::units(toolchain).iter().find(|unit| declares(unit))?;
     project::texts(toolchain).find(|(_, text)| declares(&Unit::alone(text))).map(|(file, _)| file)
@@ -61,7 +65,8 @@ fn declaring(toolchain: Toolchain, library: &str, name: &str) -> Option<String> 
 /// What would go wrong next, and perhaps without an error.
 fn specialised_functor(toolchain: Toolchain) -> Option<String> {
     project::texts(toolchain).find_map(|(file, text)| {
-        let (name, line) = text.lines().zip(1..).find_map(|(text, line)| Some((internals::functor_defined_by(text)?, line)))?;
+        let (name, line) =
+            text.lines().zip(1..).find_map(|(text, line)| Some((internals::functor_defined_by(text)?, line)))?;
         Some(format!("{file}:{line} specialises thrust::{name}"))
     })
 }

@@ -1,6 +1,7 @@
 use super::{library, mention};
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Failure, Finding, Rule};
+use crate::toolchain::Version;
 
 pub static RULE: Rule = Rule {
     id: "retired-cccl-api",
@@ -15,7 +16,7 @@ pub static RULE: Rule = Rule {
         upstream: "Use the successor.",
     },
     recognise: |error, failure| {
-        removed(error, failure).or_else(|| functor_typedef(error, failure)).or_else(|| debug_argument(error, failure))
+        [removed, functor_typedef, debug_argument, typed_maker].iter().find_map(|kind| kind(error, failure))
     },
     repair: None,
 };
@@ -54,6 +55,17 @@ fn debug_argument(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let finding = Finding::new(cause, "delete the bool after the stream: CUDA 12 already ignored it");
     (function.starts_with("cub::Device") && follows_stream && library::is_third(failure))
         .then(|| finding.fact_if("used", place(error)).about("debug_synchronous"))
+}
+
+/// These took `const T&`, so naming the types did no harm. Now it makes each parameter an rvalue reference.
+fn typed_maker(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    let [function] = error.fits_any(&["no instance of {}", "no matching function for call to {}"])?;
+    let maker = ["make_tuple", "make_pair"].into_iter().find(|maker| function.contains(maker))?;
+    failure.source_line(error).filter(|line| line.contains(&format!("thrust::{maker}<")))?;
+    let cause = format!("thrust::{maker} now forwards its arguments, so with explicit types it takes only rvalues");
+    let finding = Finding::new(cause, format!("construct thrust::{}<…>(…) instead", &maker["make_".len()..]));
+    library::is_at_least(failure, library::INLINE_NAMESPACE, Version::new(12, 4))
+        .then(|| finding.fact_if("used", place(error)).about(maker))
 }
 
 pub fn place(error: &Diagnostic) -> Option<String> {
