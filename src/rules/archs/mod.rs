@@ -1,7 +1,7 @@
 //! GPU architectures that a toolkit dropped.
 
 mod dropped;
-mod flags;
+pub mod flags;
 mod macros;
 pub mod table;
 
