@@ -19,6 +19,8 @@ pub mod command;
 pub mod compile;
 /// Bytes in, typed diagnostics out.
 pub mod diagnostics;
+/// Checks of the machine before a build.
+pub mod doctor;
 /// From the name we were called by to the work to do.
 mod entry;
 /// Wrapping every compiler of a build.

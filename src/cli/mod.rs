@@ -1,5 +1,6 @@
 //! cudashim's own subcommands. A compiler's arguments never come here.
 
+mod doctor;
 mod env;
 mod explain;
 mod manual;
@@ -34,6 +35,8 @@ enum Action {
     Path(path::Options),
     /// Explain the errors in a saved build log
     Explain(explain::Options),
+    /// Check this machine's toolchain before a build; exits 1 if something stays broken
+    Doctor(doctor::Options),
     /// List the rules, or show one in full
     Rules(rules::Options),
     /// Sum up what CUDASHIM_LOG recorded, or turn it into a patch or pins
@@ -42,6 +45,12 @@ enum Action {
     Man,
     /// Print a completion script
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
 }
 
 /// Whether `word`, as the first argument, is ours rather than a compiler.
@@ -55,6 +64,7 @@ pub fn run() -> Result<ExitCode> {
         Action::Env(options) => env::run(options),
         Action::Path(options) => path::run(options),
         Action::Explain(options) => explain::run(options),
+        Action::Doctor(options) => doctor::run(options),
         Action::Rules(options) => rules::run(options),
         Action::Report(options) => report::run(options),
         Action::Man => manual::man_page(),

@@ -115,5 +115,11 @@ fn job(compiler: &Compiler, mut words: Vec<OsString>, launcher: Option<&Launcher
     };
     words.splice(..0, front);
     let chain = locate::chain_with(&compiler.path);
-    Job { program: program.clone(), words, environment: vec![(locate::CHAIN_VARIABLE.into(), Some(chain))] }
+    let mut job = Job { program: program.clone(), words, environment: Vec::new() };
+    job.set(locate::CHAIN_VARIABLE, chain);
+    // Without its local fallback, distcc blames a failed compile on the server and would refuse it the retry.
+    if launcher.is_some() && std::env::var_os("DISTCC_FALLBACK").is_some_and(|value| value == "0") {
+        job.set("DISTCC_BACKOFF_PERIOD", "0");
+    }
+    job
 }

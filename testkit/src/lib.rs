@@ -6,6 +6,8 @@ mod toolchains;
 pub use project::{Project, Run, Runs, program, repository};
 pub use toolchains::{compiler, cuda_include, expand, prefix};
 
+use std::time::{Duration, Instant};
+
 use libtest_mimic::{Arguments, Trial};
 
 pub struct Test(Trial);
@@ -21,6 +23,15 @@ pub fn test(name: impl Into<String>, needs: &[&str], body: impl FnOnce() + Send 
     let problem = format!("{missing} is not installed: run scripts/toolchains {missing}");
     let trial = Trial::test(name, move || Err(problem.into())).with_kind(format!("needs {missing}"));
     Test(trial.with_ignored_flag(std::env::var_os("CI").is_none()))
+}
+
+/// The limit only turns a hang into a failure.
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < Duration::from_secs(120), "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(5));
+    }
 }
 
 /// The `main` of a suite.

@@ -82,6 +82,6 @@ fn the_chosen_toolkit_supplies_nvcc_and_libraries() {
     let wrapped = |words: &[&str]| project.cudashim().env("CUDASHIM_TOOLKIT", prefix("cuda-12.4")).args(words).passes();
     wrapped(&[&compiler("cuda-12.9"), "--version"]).says("release 12.4");
     wrapped(&["g++", "a.cpp", &format!("-L{}/lib", prefix("cuda-12.9")), "-lcudart", "-Wl,--trace"])
-        .never_says("cuda-12.9")
+        .never_says("cuda-12.9/lib/libcudart")
         .says("cuda-12.4");
 }

@@ -12,9 +12,8 @@ mod settings;
 mod streams;
 
 use std::path::Path;
-use std::time::{Duration, Instant};
 
-use testkit::Project;
+use testkit::{Project, wait_until};
 
 /// Fails on every GCC from 12 for want of `<array>`.
 const LOST_INCLUDE: &str = "#include <map>\nstd::array<int, 3> origin{};\nint first() { return origin[0]; }\n";
@@ -30,15 +29,6 @@ fn with_site_rule(compiler: &str) -> Project {
     let project = Project::with(&[("a.c", ""), ("../home/.config/cudashim/config.toml", SITE_RULE)]);
     project.script("gcc", compiler);
     project
-}
-
-/// The limit only turns a hang into a failure.
-fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(120), "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(5));
-    }
 }
 
 /// The names of the live processes whose working folder is `folder`.

@@ -1,0 +1,13 @@
+cmake_minimum_required(VERSION 3.24)
+project(sample LANGUAGES CXX)
+if(TOOLKIT_FIRST)
+  find_package(CUDAToolkit REQUIRED)
+endif()
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+message(STATUS "toolkit: ${CUDAToolkit_INCLUDE_DIRS}")
+
+add_library(kernels STATIC kernel.cu device.cu)
+set_target_properties(kernels PROPERTIES CUDA_SEPARABLE_COMPILATION ${SEPARABLE} CUDA_RESOLVE_DEVICE_SYMBOLS ${SEPARABLE})
+add_executable(sample main.cpp)
+target_link_libraries(sample kernels CUDA::cudart_static)
