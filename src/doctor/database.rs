@@ -33,7 +33,9 @@ pub fn concerns(path: &Path, settings: &Settings) -> Result<Vec<Concern>> {
     let (mut releases, mut dead) = (Sightings::<(Version, PathBuf)>::new(), Sightings::<(String, Version)>::new());
     for entry in entries {
         // Its paths and response files are relative to its own folder.
-        let _ = std::env::set_current_dir(path.parent().map_or(start.clone(), |top| start.join(top)).join(&entry.directory));
+        let _ = std::env::set_current_dir(
+            path.parent().map_or(start.clone(), |top| start.join(top)).join(&entry.directory),
+        );
         let Some(command) = command(&entry, settings) else { continue };
         let toolchain = Toolchain { command: &command, settings };
         let own = toolchain.toolkit().filter(|_| command.compiles_cuda());
@@ -49,7 +51,10 @@ pub fn concerns(path: &Path, settings: &Settings) -> Result<Vec<Concern>> {
         }
     }
     std::env::set_current_dir(start)?;
-    Ok(mixed(&releases, settings).into_iter().chain(dead.iter().map(|(key, files)| unsupported(key, files, settings))).collect())
+    Ok(mixed(&releases, settings)
+        .into_iter()
+        .chain(dead.iter().map(|(key, files)| unsupported(key, files, settings)))
+        .collect())
 }
 
 fn note(files: &mut Vec<String>, file: &str) {
@@ -74,7 +79,9 @@ fn command(entry: &Entry, settings: &Settings) -> Option<Command> {
 
 fn mixed(releases: &Sightings<(Version, PathBuf)>, settings: &Settings) -> Option<Concern> {
     let (((oldest, _), _), ((newest, root), _)) = (releases.first_key_value()?, releases.last_key_value()?);
-    let uses = releases.iter().map(|((version, root), files)| format!("CUDA {version} in {} ({})", root.display(), some_of(files)));
+    let uses = releases
+        .iter()
+        .map(|((version, root), files)| format!("CUDA {version} in {} ({})", root.display(), some_of(files)));
     (oldest != newest).then(|| Concern {
         kind: "mixed-toolkits",
         breaks: settings.toolkit.is_none(),
@@ -86,7 +93,12 @@ fn mixed(releases: &Sightings<(Version, PathBuf)>, settings: &Settings) -> Optio
 fn unsupported((name, release): &(String, Version), files: &[String], settings: &Settings) -> Concern {
     let what = format!("CUDA {release} cannot compile for {name} ({})", some_of(files));
     match Arch::named(name).map(|arch| arch.since).filter(|since| since > release) {
-        Some(since) => Concern { kind: "arch-too-new", breaks: true, what, fix: format!("use CUDA {since} or newer, or leave {name} out") },
+        Some(since) => Concern {
+            kind: "arch-too-new",
+            breaks: true,
+            what,
+            fix: format!("use CUDA {since} or newer, or leave {name} out"),
+        },
         None => {
             let fix = "change the project's architectures, or build with CUDASHIM_ALLOW=dropped-arch".to_owned();
             Concern { kind: "dropped-arch", breaks: !settings.allows("dropped-arch"), what, fix }

@@ -54,12 +54,17 @@ impl<'a> Machine<'a> {
 
     fn why(&self, toolkit: &Toolkit) -> String {
         let is_its_nvcc = |nvcc: &Path| Toolkit::of_nvcc(nvcc).is_some_and(|other| other.is_same(toolkit));
-        let compilers = [("CUDACXX", variable("CUDACXX")), (Role::Cuda.setting(), self.settings.compiler(Role::Cuda).map(Into::into))];
+        let compilers = [
+            ("CUDACXX", variable("CUDACXX")),
+            (Role::Cuda.setting(), self.settings.compiler(Role::Cuda).map(Into::into)),
+        ];
         let compilers = compilers.into_iter().filter_map(|(name, nvcc)| Some((name, nvcc?.into())));
         let roots = named_roots(self.settings).into_iter().map(|(name, root)| (name, root.join("bin/nvcc")));
         match compilers.chain(roots).find(|(_, nvcc)| is_its_nvcc(nvcc)) {
             Some((name, _)) => format!("named by {name}"),
-            None if self.toolkit_on_path().is_some_and(|first| first.is_same(toolkit)) => "the first nvcc on PATH".to_owned(),
+            None if self.toolkit_on_path().is_some_and(|first| first.is_same(toolkit)) => {
+                "the first nvcc on PATH".to_owned()
+            }
             None => "the first in the usual places".to_owned(),
         }
     }
@@ -78,7 +83,8 @@ impl<'a> Machine<'a> {
         let for_cxx = self.cxx().map(|compiler| (compiler.path, Some("for C++ files")));
         let is_cxx = |path: &std::path::PathBuf| Name::of(path.as_os_str()).is_some_and(|name| name.role == Role::Cxx);
         let on_path = locate::path_folders().into_iter().flat_map(|folder| children(&folder)).filter(is_cxx);
-        let on_path = on_path.filter(|path| locate::is_program(path) && !locate::is_ours(path)).map(|path| (path, None));
+        let on_path =
+            on_path.filter(|path| locate::is_program(path) && !locate::is_ours(path)).map(|path| (path, None));
 
         let mut found: Vec<Found> = Vec::new();
         for (path, used) in nvccs.into_iter().chain(for_cxx).chain(on_path) {
@@ -98,10 +104,12 @@ impl<'a> Machine<'a> {
 
     pub fn c_library(&self) -> Option<Found> {
         let cxx = self.cxx().map(|cxx| Command::parse(cxx, None::<OsString>));
-        let toolchain = self.toolchain().or(cxx.as_ref().map(|command| Toolchain { command, settings: self.settings }))?;
+        let toolchain =
+            self.toolchain().or(cxx.as_ref().map(|command| Toolchain { command, settings: self.settings }))?;
         let path = toolchain.find_header("features.h")?.path;
         let text = std::fs::read(&path).ok()?;
-        let name = format!("glibc {}.{}", defined_number(&text, "__GLIBC__")?, defined_number(&text, "__GLIBC_MINOR__")?);
+        let name =
+            format!("glibc {}.{}", defined_number(&text, "__GLIBC__")?, defined_number(&text, "__GLIBC_MINOR__")?);
         Some(Found { name, path, used: Some("the host compiler's headers".to_owned()) })
     }
 
@@ -115,7 +123,11 @@ impl<'a> Machine<'a> {
         let is_settled = self.settings.toolkit.is_some();
         let mut concerns = Vec::new();
         if let Some(first) = self.toolkit_on_path().filter(|first| !first.is_same(&used) && !is_settled) {
-            let what = format!("the first nvcc on PATH is {}'s, in {}, and Meson and Makefiles will use that", first.release(), first.root.display());
+            let what = format!(
+                "the first nvcc on PATH is {}'s, in {}, and Meson and Makefiles will use that",
+                first.release(),
+                first.root.display()
+            );
             concerns.push(Concern { kind: "two-toolkits", breaks: false, what, fix: fix.clone() });
         }
         // What a C++ file reads when the build does not put the toolkit first.
@@ -126,7 +138,11 @@ impl<'a> Machine<'a> {
                 break;
             }
             let (path, origin) = (folder.path.display(), folder.origin());
-            let what = format!("{path} ({origin}) holds the headers of {}, which hide those of {}", other.release(), used.release());
+            let what = format!(
+                "{path} ({origin}) holds the headers of {}, which hide those of {}",
+                other.release(),
+                used.release()
+            );
             concerns.push(Concern { kind: "stale-cuda-header", breaks: !is_settled, what, fix: fix.clone() });
         }
         concerns

@@ -62,7 +62,11 @@ pub fn examine(database: Option<&Path>, settings: &Settings) -> Result<Checkup> 
 
 impl fmt::Display for Checkup {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lists = [("Toolkits", &self.toolkits[..]), ("Host compilers", &self.host_compilers), ("C library", self.c_library.as_slice())];
+        let lists = [
+            ("Toolkits", &self.toolkits[..]),
+            ("Host compilers", &self.host_compilers),
+            ("C library", self.c_library.as_slice()),
+        ];
         for (heading, list) in lists {
             writeln!(out, "{heading}{}", if list.is_empty() { ": none found" } else { "" })?;
             for Found { name, path, used } in list {

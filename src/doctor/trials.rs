@@ -48,14 +48,16 @@ pub fn run_all(nvcc: &Command) -> Result<Vec<Trial>> {
 
 fn run(name: &'static str, compile: impl Fn(bool) -> Result<Compiled>) -> Result<Trial> {
     let as_set = compile(false)?;
-    let repairs = |compiled: &Compiled| compiled.with(Outcome::Repaired).map(|r| format!("{}: {}", r.rule, r.reason)).collect();
+    let repairs =
+        |compiled: &Compiled| compiled.with(Outcome::Repaired).map(|r| format!("{}: {}", r.rule, r.reason)).collect();
     if as_set.passed {
         return Ok(Trial { name, passes: true, repairs: repairs(&as_set), advice: Vec::new() });
     }
     let allowed = compile(true)?;
     let is_opt_in = |id: &&str| rules::find(id).is_some_and(|rule| AnyRule::BuiltIn(rule).is_opt_in());
     let needed: Vec<_> = allowed.with(Outcome::Repaired).map(|record| record.rule.as_str()).filter(is_opt_in).collect();
-    let mut advice: Vec<_> = as_set.with(Outcome::Hinted).flat_map(|hint| [hint.reason.clone(), format!("fix: {}", hint.fix)]).collect();
+    let mut advice: Vec<_> =
+        as_set.with(Outcome::Hinted).flat_map(|hint| [hint.reason.clone(), format!("fix: {}", hint.fix)]).collect();
     if advice.is_empty() {
         advice.extend(as_set.first_error);
     }
@@ -87,7 +89,8 @@ fn compile(nvcc: &Command, source: &str, flags: &[&str], allow_all: bool) -> Res
     let finished = wrapper.output()?;
     let mut records = Vec::new();
     log::read(std::fs::File::open(log)?, |record| records.push(record))?;
-    let first_error = crate::diagnostics::parse(&finished.stderr[..]).into_iter().find(|diagnostic| diagnostic.is_error());
+    let first_error =
+        crate::diagnostics::parse(&finished.stderr[..]).into_iter().find(|diagnostic| diagnostic.is_error());
     Ok(Compiled { passed: finished.status.success(), records, first_error: first_error.map(|error| error.message) })
 }
 

@@ -2,7 +2,7 @@
 
 pub mod config;
 mod entries;
-mod pins;
+pub mod pins;
 pub mod remembered;
 mod values;
 

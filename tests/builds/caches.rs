@@ -45,7 +45,10 @@ fn serve_sccache(project: &Project) -> Server {
 }
 
 fn sccache_hits(project: &Project) -> u64 {
-    let stats = with_sccache(project, &mut project.command(tool("sccache"))).args(["-s", "--stats-format=json"]).passes().stdout;
+    let stats = with_sccache(project, &mut project.command(tool("sccache")))
+        .args(["-s", "--stats-format=json"])
+        .passes()
+        .stdout;
     let stats: serde_json::Value = serde_json::from_str(&stats).unwrap();
     stats["stats"]["cache_hits"]["counts"].as_object().unwrap().values().filter_map(|count| count.as_u64()).sum()
 }
@@ -53,7 +56,11 @@ fn sccache_hits(project: &Project) -> u64 {
 fn ccache_behind_hits_on_a_repaired_file() {
     let project = sample();
     for _ in 0..2 {
-        project.cudashim().args(["ccache", &compiler(CUDA), "-arch=sm_80", "-c", "kernel.cu", "-o", "kernel.o"]).passes().says("repaired");
+        project
+            .cudashim()
+            .args(["ccache", &compiler(CUDA), "-arch=sm_80", "-c", "kernel.cu", "-o", "kernel.o"])
+            .passes()
+            .says("repaired");
         project.cudashim().env("CUDASHIM_LAUNCHER", "ccache").args(["g++", "-c", "main.cpp"]).passes().says("repaired");
     }
     let stats = project.command("ccache").arg("--print-stats").passes().stdout;
@@ -65,7 +72,10 @@ fn sccache_behind_hits_on_a_repaired_file() {
     let project = sample();
     let _server = serve_sccache(&project);
     for _ in 0..2 {
-        with_sccache(&project, &mut project.cudashim()).args([&tool("sccache"), "g++", "-c", "main.cpp"]).passes().says("repaired");
+        with_sccache(&project, &mut project.cudashim())
+            .args([&tool("sccache"), "g++", "-c", "main.cpp"])
+            .passes()
+            .says("repaired");
     }
     assert_eq!(sccache_hits(&project), 1);
 }
@@ -125,7 +135,8 @@ fn run_moves_sccache_behind() {
     let _server = serve_sccache(&project);
     let path = format!("{}/bin:/usr/bin:/bin:{}", testkit::prefix(CUDA), tool(""));
     for _ in 0..2 {
-        let mut command = run_wrapped(&project, &["sccache", "nvcc", "-arch=sm_80", "-c", "kernel.cu", "-o", "kernel.o"]);
+        let mut command =
+            run_wrapped(&project, &["sccache", "nvcc", "-arch=sm_80", "-c", "kernel.cu", "-o", "kernel.o"]);
         with_sccache(&project, &mut command).env("PATH", &path).passes().says("repaired kernel.cu");
     }
     assert!(sccache_hits(&project) > 0);

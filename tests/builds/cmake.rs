@@ -57,7 +57,8 @@ fn version_4_with_ninja_through_cudacxx() {
 fn through_launchers(cmake: &str, generator: &str) {
     let project = sample();
     let mut configure = project.command(cmake);
-    configure.envs(["CMAKE_CUDA_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER"].map(|name| (name, program("cudashim"))));
+    configure
+        .envs(["CMAKE_CUDA_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER"].map(|name| (name, program("cudashim"))));
     configure.env("CUDACXX", compiler(CUDA)).args(FLAGS).args(["-G", generator]).passes();
     builds_once(&project, cmake);
 }
@@ -94,11 +95,18 @@ fn find_cuda_under_run_installs_no_path_of_ours() {
                  cuda_add_executable(sample kernel.cu main.cpp OPTIONS -g -arch=sm_80)\ninstall(TARGETS sample)\n";
     project.write("CMakeLists.txt", lists);
     // FindCUDA expects NVIDIA's own layout.
-    let layout = format!("mkdir cuda && cp -rs {0}/targets/x86_64-linux/{{include,lib}} cuda && cp -a {0}/{{bin,nvvm}} cuda && ln -s {0}/targets cuda", prefix(CUDA));
+    let layout = format!(
+        "mkdir cuda && cp -rs {0}/targets/x86_64-linux/{{include,lib}} cuda && cp -a {0}/{{bin,nvvm}} cuda && ln -s {0}/targets cuda",
+        prefix(CUDA)
+    );
     project.command("bash").args(["-c", &layout]).passes();
     let steps = "cmake -B build -DCMAKE_INSTALL_PREFIX=$PWD/prefix && make -C build install";
     let mut command = run_wrapped(&project, &["sh", "-c", steps]);
-    command.env("PATH", "/usr/bin:/bin").env("CUDA_HOME", project.path("cuda")).passes().says("summary: repaired 2 files");
+    command
+        .env("PATH", "/usr/bin:/bin")
+        .env("CUDA_HOME", project.path("cuda"))
+        .passes()
+        .says("summary: repaired 2 files");
     is_whole(&project, "prefix/bin/sample");
     project.command("grep").args(["-rl", ".cache/cudashim/", "prefix"]).fails();
 }
@@ -106,7 +114,8 @@ fn find_cuda_under_run_installs_no_path_of_ours() {
 fn clang_as_cuda_compiler_under_run() {
     let project = sample();
     let flags = format!("-Wno-unknown-cuda-version -I{}", cuda_include("cuda-12.9-full"));
-    let steps = format!("{} -G Ninja -B build -DCMAKE_CUDA_ARCHITECTURES=80 -DSEPARABLE=OFF && ninja -C build", tool("cmake"));
+    let steps =
+        format!("{} -G Ninja -B build -DCMAKE_CUDA_ARCHITECTURES=80 -DSEPARABLE=OFF && ninja -C build", tool("cmake"));
     project.write("kernel.cu", project.text("kernel.cu") + "std::bitset<8> flags;\n");
     let mut command = run_wrapped(&project, &["sh", "-c", &steps]);
     command.env("PATH", format!("{}/bin:/usr/bin:/bin", prefix("cuda-12.9-full"))).env("CUDAFLAGS", flags);
@@ -121,5 +130,8 @@ fn lto_archives_with_a_compiler_off_the_path() {
                  add_library(low STATIC lowest.cpp)\nadd_executable(sample main.cpp)\ntarget_link_libraries(sample low)\n";
     project.write("CMakeLists.txt", lists);
     let steps = format!("{} -G Ninja -B build && ninja -v -C build && build/sample", tool("cmake"));
-    run_wrapped(&project, &["sh", "-c", &steps]).env("CXX", compiler("gcc-15")).passes().says("x86_64-conda-linux-gnu-gcc-ar");
+    run_wrapped(&project, &["sh", "-c", &steps])
+        .env("CXX", compiler("gcc-15"))
+        .passes()
+        .says("x86_64-conda-linux-gnu-gcc-ar");
 }

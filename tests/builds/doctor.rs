@@ -37,7 +37,8 @@ fn an_opt_in_repair_and_stale_headers_are_problems() {
     let mut command = doctor(&project);
     command.env("CUDASHIM_NVCC", compiler("cuda-12.4")).env("CUDAHOSTCXX", compiler("gcc-14"));
     let run = command.env("CPATH", prefix("headers-11.7") + "/include").fails();
-    run.says("it passes with CUDASHIM_ALLOW=").says("(from CPATH) holds the headers of CUDA 11.7, which hide those of CUDA 12.4");
+    run.says("it passes with CUDASHIM_ALLOW=")
+        .says("(from CPATH) holds the headers of CUDA 11.7, which hide those of CUDA 12.4");
 }
 
 fn a_compilation_database_is_checked_for_toolkits_and_architectures() {
@@ -48,7 +49,9 @@ fn a_compilation_database_is_checked_for_toolkits_and_architectures() {
     ]);
     project.write("build/compile_commands.json", format!("\u{feff}{entries}"));
     let run = doctor(&project).env("CUDASHIM_NVCC", "/nonexistent/nvcc").arg("build").fails();
-    run.says("Problem [mixed-toolkits]").says("(b.cpp) with CUDA 13.1").says("CUDA 13.1 cannot compile for sm_70 (a.cu)");
+    run.says("Problem [mixed-toolkits]")
+        .says("(b.cpp) with CUDA 13.1")
+        .says("CUDA 13.1 cannot compile for sm_70 (a.cu)");
 }
 
 fn it_knows_debians_and_pips_layouts_and_sccache_in_front() {
@@ -62,7 +65,12 @@ fn it_knows_debians_and_pips_layouts_and_sccache_in_front() {
     );
     project.command("sh").args(["-c", &links]).passes();
     let mut command = doctor(&project);
-    command.env("PATH", format!("{}:/usr/bin:/bin", project.path("usr/bin").display())).env("VIRTUAL_ENV", project.path("venv"));
+    command
+        .env("PATH", format!("{}:/usr/bin:/bin", project.path("usr/bin").display()))
+        .env("VIRTUAL_ENV", project.path("venv"));
     let run = command.env("CMAKE_CUDA_COMPILER_LAUNCHER", "sccache").fails();
-    run.says("* CUDA 11.7").says("work/usr  (the first nvcc on PATH)").says("CUDA 12.1 headers").says("Problem [cache-in-front]");
+    run.says("* CUDA 11.7")
+        .says("work/usr  (the first nvcc on PATH)")
+        .says("CUDA 12.1 headers")
+        .says("Problem [cache-in-front]");
 }

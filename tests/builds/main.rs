@@ -39,6 +39,7 @@ fn is_whole(project: &Project, program: &str) {
 }
 
 fn main() -> std::process::ExitCode {
-    let suites = [caches::tests(), cmake::tests(), doctor::tests(), environment::tests(), probes::tests(), systems::tests()];
+    let suites =
+        [caches::tests(), cmake::tests(), doctor::tests(), environment::tests(), probes::tests(), systems::tests()];
     testkit::main(suites.into_iter().flatten())
 }

@@ -54,7 +54,11 @@ fn meson() {
 
 fn autoconf() {
     let text = "AC_INIT([asks], [1])\nAC_PROG_CC\nAC_CHECK_DECL([FLT_MAX], [], [], [#include <stddef.h>])\n";
-    asks(&Project::with(&[("configure.ac", text)]), "autoconf && ./configure && make question", "FLT_MAX is declared... no");
+    asks(
+        &Project::with(&[("configure.ac", text)]),
+        "autoconf && ./configure && make question",
+        "FLT_MAX is declared... no",
+    );
 }
 
 fn makefiles() {

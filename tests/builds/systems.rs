@@ -12,10 +12,16 @@ testkit::tests! {
 
 fn meson() {
     let project = sample();
-    project.write("meson.build", "project('sample', 'cpp', 'cuda')\nexecutable('sample', 'main.cpp', 'kernel.cu', cuda_args: '-arch=sm_80')\n");
+    project.write(
+        "meson.build",
+        "project('sample', 'cpp', 'cuda')\nexecutable('sample', 'main.cpp', 'kernel.cu', cuda_args: '-arch=sm_80')\n",
+    );
     let steps = format!("{} setup build && ninja -C build", tool("meson"));
     let libraries = format!("{}/targets/x86_64-linux/lib", prefix(CUDA));
-    run_wrapped(&project, &["sh", "-c", &steps]).env("LIBRARY_PATH", libraries).passes().says("summary: repaired 2 files");
+    run_wrapped(&project, &["sh", "-c", &steps])
+        .env("LIBRARY_PATH", libraries)
+        .passes()
+        .says("summary: repaired 2 files");
     is_whole(&project, "build/sample");
 }
 

@@ -1,0 +1,87 @@
+"""The time added to a passing call of a compiler that does nothing, against ccache's when disabled."""
+
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from bench.measure import Bench, Call, heading, row, toolchain
+
+ROUNDS = 400
+
+
+def flags(count: int) -> list[str]:
+    kinds = ["-I/src/project/module{}/include", "-DFEATURE_{}=1", "-Wno-warning-{}"]
+    return [kinds[n % 3].format(n) for n in range(count - 4)]
+
+
+def pins(count: int) -> str:
+    pin = '\n[[pin]]\nfile = "src/module{0}/file{0}.cpp"\nrule = "missing-include"\nsubjects = ["uint32_t"]\n'
+    return "version = 1\n" + "".join(pin.format(n) for n in range(count))
+
+
+def idle_compilers(bench: Bench) -> Path:
+    """The nvcc stands in a real toolkit, so that rules which look ahead have real headers to read."""
+    folder = bench.work / "cuda/bin"
+    folder.mkdir(parents=True)
+    subprocess.run(["gcc", "-O2", bench.write("idle.c", "int main() {}"), "-o", folder / "g++"], check=True)
+    shutil.copy(folder / "g++", folder / "nvcc")
+    (folder.parent / "targets").symlink_to(toolchain("cuda-12.9") / "targets")
+    return folder
+
+
+def entry_points(bench: Bench, real: Path) -> dict[str, Call]:
+    toolchain("build-tools")
+    cxx, nvcc, link = real / "g++", real / "nvcc", bench.work / "links/g++"
+    link.parent.mkdir()
+    link.symlink_to(bench.cudashim)
+
+    def in_folder(compiler: Path) -> str:
+        words = [bench.cudashim, Path("path"), compiler]
+        return subprocess.run(words, env=bench.environment(), capture_output=True, text=True, check=True).stdout.strip()
+
+    def with_pins(count: int) -> Call:
+        return Call([bench.cudashim, cxx], {"CUDASHIM_CONFIG": str(bench.write(f"{count}.toml", pins(count)))})
+
+    return {
+        "bare": Call([cxx]),
+        "ccache 4.7": Call(["/usr/bin/ccache", cxx], {"CCACHE_DISABLE": "1"}),
+        "ccache 4.14": Call([toolchain("tools") / "bin/ccache", cxx], {"CCACHE_DISABLE": "1"}),
+        "`cudashim g++`": Call([bench.cudashim, cxx]),
+        "`cudashim-cxx`": Call([bench.programs / "cudashim-cxx"], {"CUDASHIM_CXX": str(cxx)}),
+        "`cudashim-nvcc`": Call([bench.programs / "cudashim-nvcc"], {"CUDA_HOME": str(real.parent)}),
+        "a link named `g++`": Call([link], {"PATH": f"{link.parent}:{real}:/usr/bin:/bin"}),
+        "`g++` under `run`": Call([in_folder(cxx)]),
+        "`nvcc` under `run`": Call([in_folder(nvcc)]),
+        "`cudashim g++`, 1,000 pins": with_pins(1_000),
+        "`cudashim g++`, 10,000 pins": with_pins(10_000),
+    }
+
+
+def run(bench: Bench) -> None:
+    entries = entry_points(bench, idle_compilers(bench))
+    options = bench.write("options", "\n".join(flags(300)))
+    shapes: dict[str, Sequence[str]] = {
+        "10 arguments": flags(10),
+        "300 arguments": flags(300),
+        "response file": [f"@{options}"],
+        "3,000 arguments": flags(3000),
+    }
+
+    def call(name: str, words: Sequence[str]) -> Call:
+        is_nvcc = "nvcc" in name
+        words = ["-optf", str(options)] if is_nvcc and len(words) == 1 else words
+        source = "src/main.cu" if is_nvcc else "src/main.cpp"
+        return Call([*entries[name].words, *words, "-c", source, "-o", "main.o"], entries[name].env)
+
+    columns = [bench.medians({name: call(name, words) for name in entries}, ROUNDS) for words in shapes.values()]
+    heading("Added to a call", *shapes)
+    for name in list(entries)[1:]:
+        cells = []
+        for costs in columns:
+            added = costs[name].wall - costs["bare"].wall
+            peer = min(costs["ccache 4.7"].wall, costs["ccache 4.14"].wall) - costs["bare"].wall
+            cells.append(f"{added * 1000:.2f} ms, {added / peer:.2f}x")
+        row(name, *cells)
+    peak = max(bench.peak_megabytes(call(name, flags(300))) for name in list(entries)[3:-1])
+    print(f"\nPeak memory of a passing call: {peak:.1f} MB")
