@@ -44,6 +44,9 @@ struct Concern {
 }
 
 pub fn examine(database: Option<&Path>, settings: &Settings) -> Result<Checkup> {
+    for rule in &settings.site_rules {
+        rule.regex()?;
+    }
     let mut concerns = database.map_or(Ok(Vec::new()), |path| database::concerns(path, settings))?;
     let machine = inventory::Machine::new(settings);
     concerns.extend(machine.concerns());

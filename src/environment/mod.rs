@@ -19,8 +19,8 @@ use crate::toolchain::toolkit::children;
 use crate::toolchain::{Toolkit, locate};
 
 /// Variables that hold a compiler, perhaps with a launcher before it and flags after.
-const COMPILER_VARIABLES: [&str; 8] =
-    ["CC", "CXX", "CUDACXX", "CUDAHOSTCXX", "NVCC", "PYTORCH_NVCC", "CUDA_NVCC_EXECUTABLE", "CUDAHOSTCC"];
+const COMPILER_VARIABLES: [&str; 7] =
+    ["CC", "CXX", "CUDACXX", "CUDAHOSTCXX", "NVCC", "PYTORCH_NVCC", "CUDA_NVCC_EXECUTABLE"];
 const ROOT_VARIABLES: [&str; 3] = ["CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"];
 
 pub type Variables = BTreeMap<&'static str, OsString>;

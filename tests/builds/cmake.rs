@@ -18,7 +18,7 @@ testkit::tests! {
     lto_archives_with_a_compiler_off_the_path: ["build-tools", "tools", "gcc-15"],
 }
 
-const FLAGS: [&str; 4] = ["-B", "build", "-DCMAKE_CUDA_ARCHITECTURES=80", "-DSEPARABLE=ON"];
+const FLAGS: [&str; 3] = ["-B", "build", "-DCMAKE_CUDA_ARCHITECTURES=80"];
 
 fn build(project: &Project, cmake: &str) -> Command {
     let mut command = project.command(cmake);
