@@ -1,4 +1,4 @@
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Diagnostic, Tool};
 use crate::rules::{Docs, Failure, Finding, Rule};
 
 pub static RULE: Rule = Rule {
@@ -35,7 +35,7 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let cause = match program.filter(|_| error.location.is_none()) {
         Some(program) => format!("{program} was killed, most likely by the kernel or a container for want of memory"),
         None if OUT_OF_MEMORY.iter().any(|start| message.starts_with(start))
-            && (error.location.is_none() || error.tool == crate::diagnostics::Tool::Frontend) =>
+            && (error.location.is_none() || error.tool == Tool::Frontend) =>
         {
             "the compiler ran out of memory".to_owned()
         }

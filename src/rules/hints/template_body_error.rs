@@ -1,4 +1,4 @@
-use super::source::without_comments;
+use super::source::{mentions, without_comments};
 use crate::command::Driver;
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Failure, Finding, Rule};
@@ -80,7 +80,7 @@ fn is_inside_template(error: &Diagnostic, failure: &Failure) -> bool {
     let mut open = Vec::new();
     for piece in before.split_inclusive(['{', '}', ';']) {
         match piece.chars().next_back() {
-            Some('{') => open.push(super::source::mentions(piece, "template")),
+            Some('{') => open.push(mentions(piece, "template")),
             Some('}') => drop(open.pop()),
             _ => {}
         }

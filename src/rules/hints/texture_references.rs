@@ -1,4 +1,4 @@
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Diagnostic, Tool};
 use crate::rules::{Docs, Failure, Finding, Rule};
 
 pub static RULE: Rule = Rule {
@@ -35,7 +35,8 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let template = error.fits_any(&["{} is not a template"]).map(|[name]| name.trim_matches('\''));
     let name =
         template.or_else(|| error.undeclared().filter(|found| found.scope.is_empty()).map(|found| found.name))?;
-    if !NAMES.contains(&name) && !(matches!(name, "texture" | "surface") && is_cudas_template(name, error, failure)) {
+    let is_template = matches!(name, "texture" | "surface") && is_cudas_template(name, error, failure);
+    if !is_template && !NAMES.contains(&name) {
         return None;
     }
     if failure.cuda_version().is_some_and(|release| release.major < 12) {
@@ -53,9 +54,7 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
 /// Graphics code has its own templates of these names.
 fn is_cudas_template(name: &str, error: &Diagnostic, failure: &Failure) -> bool {
     let line = failure.source_line(error).map(|line| line.replace(' ', ""));
-    let is_cuda_file = error.tool == crate::diagnostics::Tool::Frontend
-        || error.file().ends_with(".cu")
-        || error.file().ends_with(".cuh");
+    let is_cuda_file = error.tool == Tool::Frontend || error.file().ends_with(".cu") || error.file().ends_with(".cuh");
     match line.filter(|line| line.contains(&format!("{name}<"))) {
         Some(line) => is_cuda_file || SIGNS_OF_CUDA.iter().any(|sign| line.contains(sign)),
         None => is_cuda_file && error.message.contains("template"),

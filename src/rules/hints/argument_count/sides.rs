@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::line_up::Item;
 use super::report::Report;
 use crate::diagnostics::{Diagnostic, Location};
-use crate::rules::Failure;
 use crate::rules::hints::source::{Application, applications, identifiers, is_name_part, line_of, without_comments};
+use crate::rules::{Failure, add_new};
 
 const MOST_FILES: usize = 200;
 /// In lines.
@@ -44,7 +44,7 @@ pub fn callees(error: &Diagnostic, failure: &Failure) -> Vec<String> {
     let lines: Vec<_> = code.lines().take(at.line as usize).collect();
     let near = lines.iter().rev().take(LONGEST_CALL).flat_map(|line| identifiers(line));
     let mut names = Vec::new();
-    crate::rules::add_new(&mut names, near);
+    add_new(&mut names, near);
     names.into_iter().filter(|name| covering(&code, name, at.line).next().is_some()).map(str::to_owned).collect()
 }
 
@@ -140,7 +140,7 @@ pub fn declaration(error: &Diagnostic, report: &Report, failure: &Failure) -> De
 fn only_declaration(name: &str, error: &Diagnostic, failure: &Failure) -> Option<Declaration> {
     let folders = failure.toolchain()?.named_folders();
     let mut files: Vec<PathBuf> = vec![error.file().into()];
-    crate::rules::add_new(&mut files, failure.command.sources().iter().map(|source| source.path.to_owned()));
+    add_new(&mut files, failure.command.sources().iter().map(|source| source.path.to_owned()));
     let mut declarations = Vec::new();
     for next in 0..MOST_FILES {
         let Some(file) = files.get(next).map(|file| file.to_string_lossy().into_owned()) else { break };
@@ -157,7 +157,7 @@ fn only_declaration(name: &str, error: &Diagnostic, failure: &Failure) -> Option
         let places = || Path::new(&file).parent().into_iter().chain(folders.iter().map(|folder| folder.path.as_path()));
         let headers =
             included.filter_map(|header| places().map(|folder| folder.join(header)).find(|path| path.is_file()));
-        crate::rules::add_new(&mut files, headers.filter(|path| !super::is_toolchains(&path.to_string_lossy())));
+        add_new(&mut files, headers.filter(|path| !super::is_toolchains(&path.to_string_lossy())));
     }
     let length = |declaration: &Declaration| declaration.parameters.as_ref().map(Vec::len);
     let is_one_function = declarations.windows(2).all(|pair| length(&pair[0]) == length(&pair[1]));
