@@ -14,6 +14,9 @@ const LINES_AFTER: usize = 100;
 const LONGEST_LINE: usize = 16 << 10;
 /// What reading a line costs beyond its length, in bytes.
 const LINE_COST: usize = 32;
+/// And what trying every rule on an error costs.
+const ERROR_COST: usize = 512;
+const MOST_ERRORS: usize = 400;
 
 /// What a driver or build tool says because of an error that came before.
 const AFTERMATH: &[&str] = &[
@@ -68,22 +71,23 @@ impl Episode {
             std::iter::successors(Some(first_error), |&start| start.checked_sub(1).map(|end| line_start(text, end)));
         let start = earlier.take(LINES_BEFORE + 1).take_while(is_in_reach).last().unwrap_or(first_error);
 
-        let (mut lines, mut end, mut quiet) = (Vec::new(), start, 0);
+        let (mut lines, mut end, mut quiet, mut errors) = (Vec::new(), start, 0, 0);
         while end < text.len() && quiet < LINES_AFTER && end < first_error + AHEAD {
             let raw = &text[end..line_end(text, end)];
             let is_error = has_error(raw);
             // Past half way, the next error starts an episode of its own, with room for its notes.
-            if is_error && end > first_error + AHEAD / 2 {
+            if is_error && (end > first_error + AHEAD / 2 || errors == MOST_ERRORS) {
                 break;
             }
             quiet = if is_error { 0 } else { quiet + 1 };
+            errors += usize::from(is_error);
             // Errors before the first have been counted already.
             if !is_error || end >= first_error {
                 lines.push(Line { offset: end, text: strip(&raw[..raw.len().min(LONGEST_LINE)]) });
             }
             end += raw.len();
         }
-        let cost = lines.iter().map(|line| line.text.len() + LINE_COST).sum();
+        let cost = lines.iter().map(|line| line.text.len() + LINE_COST).sum::<usize>() + errors * ERROR_COST;
         let is_translated = translate(&mut lines);
         let mut lines = unwrap_build_tools(lines);
         align(&mut lines);

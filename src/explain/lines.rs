@@ -47,6 +47,11 @@ impl<R: Read> Window<R> {
         self.start..self.end
     }
 
+    /// Whether offset `at` is within `distance` of the end of the whole log.
+    pub fn is_near_end(&self, at: usize, distance: usize) -> bool {
+        self.is_exhausted && self.whole - at < distance
+    }
+
     /// The number, from 1, of the line that holds offset `at`.
     pub fn line_number(&self, at: usize) -> u64 {
         let (from, before) =

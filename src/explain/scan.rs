@@ -21,6 +21,8 @@ const MOST_MESSAGES: usize = 200_000;
 /// Bytes that may be parsed at the start, and the share of the log that is added as it goes by.
 const ALLOWANCE: usize = 4 << 20;
 const SHARE: usize = 100;
+/// The end of a log is parsed whatever came before.
+const TAIL: usize = 32 << 10;
 
 const ERROR_WORDS: &str = concat!(
     r"(?:rror|fatal)(?:[^\n:a-z=]|m|\\e|\\x1b){0,24}:|CMake Error|Compiler Error|undefined reference to |cannot find -l|",
@@ -86,6 +88,9 @@ impl Scan<'_> {
         while let Some(found) = text.get(at..range.end).and_then(|rest| WORDS.find(rest)) {
             let (start, words) = (at + found.start(), found.as_bytes());
             at = line_end(text, start);
+            if window.is_near_end(start, TAIL) {
+                self.allowance = ALLOWANCE as isize;
+            }
             if words.ends_with(b"NVIDIA ") || words.ends_with(b"release ") || words.starts_with(b"Found") {
                 self.cuda = Version::parse(&String::from_utf8_lossy(&text[start + words.len()..at])).or(self.cuda);
             } else if !self.count_if_known(&text[start..at]) {
