@@ -1,0 +1,3 @@
+#pragma GCC system_header
+#include_next <cuda.h>
+#include <cudashim/old-driver-signatures.h>

@@ -1,0 +1,3 @@
+#pragma GCC system_header
+#include_next <cuda_runtime_api.h>
+#include <cudashim/old-runtime-signatures.h>

@@ -1,0 +1,2 @@
+/* NVTX 3 has the same functions, and needs no library. */
+#include <nvtx3/nvToolsExtCudaRt.h>

@@ -1,0 +1,2 @@
+#include "device-prop.h"
+int main(void) { read_fields(); return 0; }
