@@ -35,6 +35,8 @@ def changes(old: dict[str, Release], new: dict[str, Release]) -> list[Change]:
             before = next(r for r in reversed(order[: order.index(broken)]) if _keeps(releases[r].get(name), declared))
             now = new[broken].get(name)
             lost = tuple(sorted(declared.shapes - (now.shapes if now else set())))
+            if name in found:
+                lost = tuple(sorted({*lost, *found[name].old_shapes}))
             gained = None if now is None else tuple(sorted(now.shapes - declared.shapes))
             since = order[order.index(before) + 1]
             found[name] = Change(name, declared.kind, declared.header, since, before, lost, gained)
