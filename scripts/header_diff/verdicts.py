@@ -30,7 +30,7 @@ class Ruling:
 
     @property
     def outcome(self) -> str:
-        return {HINT_RULE: "hint", "none": "none"}.get(self.rule, "repair")
+        return {HINT_RULE: "hint", "texture-references": "hint", "none": "none"}.get(self.rule, "repair")
 
 
 def rulings(found: list[Change], old: dict[str, Release], new: dict[str, Release]) -> list[Ruling]:
@@ -79,11 +79,11 @@ def _entry_point_type(alias: str, old: dict[str, Release], new: dict[str, Releas
     numbered = [name for name in versions if name.removeprefix(f"{stem}_v").isdigit()]
     newest = max(numbered, key=lambda name: int(name.rpartition("_v")[2]), default="")
     meanings = {_function_type(release, alias) for release in old.values() if alias in release}
-    meanings |= {_function_type(release, newest) if newest in release else "" for release in new.values()}
+    meanings |= {_function_type(release, newest) for release in new.values()}
     return newest if len(meanings) == 1 else ""
 
 
 def _function_type(release: Release, name: str) -> str:
-    shape = min(release[name].shapes)
+    shape = min(release[name].shapes) if name in release else ""
     by_stream = re.fullmatch(r"__API_TYPEDEF_PT\w+ \( (\w+) , (\d+) , \d+ \)", shape)
     return _function_type(release, f"{by_stream[1]}_v{by_stream[2]}") if by_stream else shape

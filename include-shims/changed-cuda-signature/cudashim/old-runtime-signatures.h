@@ -148,11 +148,7 @@ CUDASHIM_CALL cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureSta
 CUDASHIM_CALL CUDASHIM_OLD(cudaStreamGetCaptureInfo)(cudaStream_t stream, enum cudaStreamCaptureStatus *status,
                                                      unsigned long long *id, cudaGraph_t *graph,
                                                      const cudaGraphNode_t **nodes, size_t *count) {
-#if CUDART_VERSION >= 13000
   return cudaStreamGetCaptureInfo(stream, status, id, graph, nodes, NULL, count);
-#else
-  return cudaStreamGetCaptureInfo(stream, status, id, graph, nodes, count);
-#endif
 }
 CUDASHIM_CALL CUDASHIM_OLDER(cudaStreamGetCaptureInfo)(cudaStream_t stream, enum cudaStreamCaptureStatus *status,
                                                        unsigned long long *id) {

@@ -109,5 +109,9 @@ template <int Attribute, class T, typename cudashim_target<T>::properties = 0>
 CUDASHIM_ANYWHERE const cudashim_field *cudashim_pointer(T &&pointer) {
   return CUDASHIM_FIELD_OF(Attribute, pointer->uuid.bytes);
 }
+
+struct cudashim_fields_end_in_cxx;
+#elif !defined __cplusplus
+struct cudashim_fields_end_in_c;
 #endif
 #endif

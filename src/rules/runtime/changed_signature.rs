@@ -1,0 +1,89 @@
+use super::changes::Change;
+use super::restore;
+use crate::diagnostics::Diagnostic;
+use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
+use crate::rules::hints::source;
+
+pub static RULE: Rule = Rule {
+    id: "changed-cuda-signature",
+    docs: Docs {
+        summary: "A call has the arguments that a runtime or driver function took before CUDA 13 or 12",
+        symptom: "too few arguments to function 'CUresult cuCtxCreate_v4(CUctx_st**, CUctxCreateParams*, unsigned \
+            int, CUdevice)'",
+        cause: "The function's name now stands for its newest version: contexts, memory advice, prefetch, batch \
+            copies, graphs and stream capture.",
+        versions: "CUDA 13; graph instantiation and update and `cuGetProcAddress` from CUDA 12. [The \
+            names](cuda13-names.md).",
+        action: "Adds the old signature of each function that failed: an overload in C++, a macro that chooses by \
+            the arguments in C.",
+        safety: "Driver calls go to the entry point that the old toolkit called. Runtime calls get no edge data, and \
+            a location in place of the device number. Calls in the new form are unchanged.",
+        upstream: "Pass the new arguments under `#if CUDART_VERSION >= 13000` or `CUDA_VERSION`.",
+    },
+    recognise,
+    repair: Some(Repair::by_default(Reach::Source, apply)),
+};
+
+/// Words that every compiler's complaints about a call's arguments have, and few others.
+const ABOUT_ARGUMENTS: &[&str] = &["argument", "convert", "conversion", "parameter", "no matching function"];
+/// Functions that can be called in the new form with as many arguments as in the old.
+const SAME_COUNT: &[&str] = &["cuMemAdvise", "cudaMemAdvise", "cudaMemPrefetch", "cudaStream"];
+
+fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    if !ABOUT_ARGUMENTS.iter().any(|word| error.message.contains(word)) {
+        return None;
+    }
+    let calls = calls_at(error, failure);
+    let is_old = |(change, count): &&(Change, usize)| change.detail.split(',').any(|old| old.parse() == Ok(*count));
+    // A call through a macro or a pointer may not be there to count.
+    let candidates: Vec<_> = if calls.is_empty() && (failure.is_live || wants_more(error)) {
+        messages(error).flat_map(source::identifiers).filter_map(function).collect()
+    } else {
+        calls.iter().filter(is_old).map(|(change, _)| *change).collect()
+    };
+    let is_sure = |change: &Change| !SAME_COUNT.iter().any(|name| change.name.starts_with(name)) || wants_more(error);
+    let change = candidates.into_iter().filter(is_sure).find_map(|change| Change::behind(change.name, failure))?;
+    Some(change.repairable().about(change.name))
+}
+
+/// The changed function behind `cuMemPrefetchAsync_v2_ptsz` and the like.
+fn function(word: &str) -> Option<Change> {
+    Change::named(word.split('_').next().filter(|name| name.starts_with("cu"))?).filter(|change| change.rule == RULE.id)
+}
+
+/// Each call of a changed function that takes in the error's line, with its number of arguments.
+/// nvcc names no function, and points at the end of the call; its quoted line has the macros expanded.
+fn calls_at(error: &Diagnostic, failure: &Failure) -> Vec<(Change, usize)> {
+    let calls_in = |code: &str, line: u32| {
+        let mut words: Vec<_> = source::identifiers(code).filter(|word| function(word).is_some()).collect();
+        words.sort_unstable();
+        words.dedup();
+        let calls = words.iter().flat_map(|word| source::applications(code, word).map(|call| (function(word), call)));
+        calls
+            .filter(|(_, call)| (source::line_of(code, call.span.start)..=source::line_of(code, call.span.end)).contains(&line))
+            .filter_map(|(change, call)| Some((change?, call.items.len())))
+            .collect::<Vec<_>>()
+    };
+    let in_file = error.location.as_ref().and_then(|place| {
+        Some(calls_in(&source::without_comments(failure.read(&place.file)?), place.line)).filter(|calls| !calls.is_empty())
+    });
+    in_file.or_else(|| Some(calls_in(error.source_line.as_ref()?, 1))).unwrap_or_default()
+}
+
+fn messages(error: &Diagnostic) -> impl Iterator<Item = &str> {
+    std::iter::once(error).chain(&error.notes).map(|diagnostic| diagnostic.message.as_str())
+}
+
+/// The function wants more arguments, or one of the types that the new signatures brought.
+fn wants_more(error: &Diagnostic) -> bool {
+    let is_new_type = |wanted: &str| ["emLocation", "EdgeData"].iter().any(|name| wanted.contains(name));
+    messages(error).any(|message| {
+        let expected = crate::diagnostics::fits(message, "expected '{}'").map(|[wanted]| wanted);
+        let target = [" to ", "parameter of type"].iter().find_map(|lead| Some(message.rsplit_once(lead)?.1));
+        message.starts_with("too few") || expected.or(target).is_some_and(is_new_type)
+    })
+}
+
+fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {
+    Some(format!("added the old signature of {}", restore::by_header(draft, &RULE, subjects)?))
+}

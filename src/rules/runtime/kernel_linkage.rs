@@ -1,0 +1,87 @@
+use super::changes;
+use crate::diagnostics::Diagnostic;
+use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
+use crate::toolchain::{Toolchain, Version};
+
+pub static RULE: Rule = Rule {
+    id: "template-kernel-linkage",
+    docs: Docs {
+        summary: "A kernel defined in one file cannot be launched from another",
+        symptom: "undefined reference to `void zero<float>(float*)'",
+        cause: "nvcc now makes the host stubs of template kernels `static`, and hides all kernels and device \
+            variables outside their shared library.",
+        versions: "CUDA 13.",
+        action: "Once allowed, compiles every CUDA file with `-static-global-template-stub=false \
+            -device-entity-has-hidden-visibility=false`, unless it sets them. The failure shows only in the link, so \
+            rebuild from clean.",
+        safety: "These were CUDA 12's defaults. Opt-in, since it changes every object, and the linker may again pick \
+            another file's instance of a kernel.",
+        upstream: "Define each template kernel in the files that launch it, or export a host function that launches \
+            it.",
+    },
+    recognise,
+    repair: Some(Repair::opt_in(Reach::Source, apply).foreseen_by(foresee)),
+};
+
+const LAST_WITH_OLD_LINKAGE: Version = Version { major: 12, minor: 9 };
+const FLAGS: [&str; 2] = ["-static-global-template-stub", "-device-entity-has-hidden-visibility"];
+const NVCC_WARNING: &str = "when \"-static-global-template-stub=true\" {}(\"{}<";
+
+fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    let (cause, flag) = match error.fits(NVCC_WARNING) {
+        Some([_, _]) => ("a template kernel is launched in a file that does not define it".to_owned(), FLAGS[0]),
+        None => unlinked_kernel(error, failure)?,
+    };
+    if failure.cuda_version().is_some() && !changes::is_after(LAST_WITH_OLD_LINKAGE, failure) {
+        return None;
+    }
+    let fix = format!("compile every CUDA file with {flag}=false, and rebuild from clean");
+    Some(Finding::new(format!("{cause}, which CUDA 13 no longer allows by default"), fix).repairable())
+}
+
+/// nvcc declares kernels hidden, which tells them from the functions that a project forgot to define.
+fn unlinked_kernel(error: &Diagnostic, failure: &Failure) -> Option<(String, &'static str)> {
+    let by_lld = error.fits("undefined hidden symbol: {}").map(|[symbol]| symbol);
+    let symbol = by_lld.or_else(|| error.undefined_symbol())?;
+    let path = symbol.strip_prefix("void ").unwrap_or(symbol).split(['<', '(']).next()?;
+    let name = path.rsplit("::").next()?;
+    let in_mangled = format!("{}{name}", name.len());
+    let is_about_it = |other: &Diagnostic| {
+        other.message.contains("hidden symbol `") && other.message.contains(&in_mangled)
+            || other.fits::<2>(NVCC_WARNING).is_some() && other.message.contains(&format!("{name}<"))
+    };
+    if by_lld.is_none() && !failure.diagnostics.iter().any(is_about_it) {
+        return None;
+    }
+    if symbol.starts_with("void ") {
+        let is_cuda = failure.toolkit().is_some() || !failure.is_live || has_stub(&in_mangled, failure);
+        is_cuda.then(|| (format!("the template kernel {path} is launched from a file that does not define it"), FLAGS[0]))
+    } else {
+        has_stub(&in_mangled, failure).then(|| (format!("the kernel {path} is launched from outside its library"), FLAGS[1]))
+    }
+}
+
+/// Whether one of the link's inputs defines the kernel.
+fn has_stub(in_mangled: &str, failure: &Failure) -> bool {
+    use bstr::ByteSlice;
+    failure.command.inputs().filter_map(|input| failure.toolchain()?.read(input)).any(|bytes| {
+        let symbols = bytes.find_iter("__device_stub__Z").filter_map(|at| bytes[at..].split(|&byte| byte == 0).next());
+        symbols.into_iter().any(|symbol| symbol.contains_str(in_mangled))
+    })
+}
+
+fn foresee(toolchain: Toolchain) -> Option<Vec<String>> {
+    (toolchain.command.is_nvcc() && toolchain.command.compiles_cuda()).then(Vec::new)
+}
+
+fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
+    foresee(draft.toolchain())?;
+    let is_set = |flag: &str| draft.command.has_any(&[flag, &format!("-{flag}")]);
+    let flags: Vec<_> = FLAGS.into_iter().filter(|flag| !is_set(flag)).map(|flag| format!("{flag}=false")).collect();
+    let is_needed = draft.toolchain().toolkit()?.version()? > LAST_WITH_OLD_LINKAGE;
+    if flags.is_empty() || !is_needed || draft.command.has_any(&["-E", "-M", "-MM"]) {
+        return None;
+    }
+    draft.command.prepend(flags);
+    Some("gave kernels the linkage and visibility of CUDA 12".to_owned())
+}

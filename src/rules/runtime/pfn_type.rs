@@ -1,0 +1,42 @@
+use super::changes::Change;
+use super::restore;
+use crate::diagnostics::Diagnostic;
+use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
+use crate::rules::hints::source;
+use crate::toolchain::Toolchain;
+
+pub static RULE: Rule = Rule {
+    id: "unversioned-pfn-type",
+    docs: Docs {
+        summary: "`cudaTypedefs.h` no longer has `PFN_` types without a version",
+        symptom: "identifier \"PFN_cuTensorMapEncodeTiled\" is undefined",
+        cause: "They were macros for the newest versioned type of each driver entry point.",
+        versions: "CUDA 13.",
+        action: "Defines the macro again, where the function type has not changed since CUDA 11.8 and this toolkit \
+            has no newer version.",
+        safety: "`cuGetProcAddress` then returns a function of that very type. Entry points whose signature changed \
+            get a hint.",
+        upstream: "Write the versioned type, and ask for the same version of the entry point.",
+    },
+    recognise,
+    repair: Some(Repair::by_default(Reach::Source, apply)),
+};
+
+fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    let change = Change::missed_by(error, failure).filter(|change| change.rule == RULE.id)?;
+    Some(change.repairable_by_renaming(error))
+}
+
+fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {
+    let mut changes = Change::among(subjects, &RULE, draft.toolchain())?;
+    changes.retain(|change| is_newest(change, draft.toolchain()).unwrap_or(false));
+    (!changes.is_empty()).then(|| restore::by_macro(draft, &changes))
+}
+
+/// A release later than those in the table may have added a version.
+fn is_newest(change: &Change, toolchain: Toolchain) -> Option<bool> {
+    let header = String::from_utf8(toolchain.read(toolchain.find_header(change.header)?.path)?).ok()?;
+    let stem = change.detail.trim_end_matches(|c: char| c.is_ascii_digit());
+    let version = |name: &str| name.strip_prefix(stem)?.parse::<u32>().ok();
+    Some(source::identifiers(&header).filter_map(version).max() == version(change.detail))
+}

@@ -1,0 +1,42 @@
+use super::changes::Change;
+use super::restore;
+use crate::diagnostics::{Diagnostic, Tool};
+use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
+
+pub static RULE: Rule = Rule {
+    id: "removed-cuda-function",
+    docs: Docs {
+        summary: "A removed function has an exact equivalent",
+        symptom: "identifier \"cudaThreadSynchronize\" is undefined",
+        cause: "The toolkit no longer declares `cudaThread*`, some versioned entry points such as `cuCtxCreate_v2`, \
+            or device functions without underscores such as `float_as_int`.",
+        versions: "CUDA 13; the device functions from CUDA 12. [The names](cuda13-names.md).",
+        action: "Defines each missing function in terms of its successor, or declares the entry point that libcuda \
+            still has.",
+        safety: "Only the names that failed are added, as functions, so a project's own of the same name is \
+            unaffected.",
+        upstream: "Call the successor: `cudaDeviceSynchronize`, `cudaDeviceReset`, `__float_as_int`.",
+    },
+    recognise,
+    repair: Some(Repair::by_default(Reach::Source, apply)),
+};
+
+fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    // Up to GCC 13, C only warns of an undeclared function, and the link fails.
+    let implicitly_declared = || {
+        let symbol = error.undefined_symbol()?;
+        failure.diagnostics.iter().find(|warning| warning.undeclared().is_some_and(|missing| missing.name == symbol))
+    };
+    let error = implicitly_declared().unwrap_or(error);
+    let change = Change::missed_by(error, failure).filter(|change| change.rule == RULE.id)?;
+    (!is_device_function(&change) || error.tool == Tool::Frontend).then(|| change.repairable_by_renaming(error))
+}
+
+/// Their names are everyday ones, like `saturate`.
+pub fn is_device_function(change: &Change) -> bool {
+    change.header.starts_with("crt/")
+}
+
+fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {
+    Some(format!("restored {}", restore::by_header(draft, &RULE, subjects)?))
+}

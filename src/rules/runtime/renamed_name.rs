@@ -1,0 +1,30 @@
+use super::changes::Change;
+use super::restore;
+use crate::diagnostics::Diagnostic;
+use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
+
+pub static RULE: Rule = Rule {
+    id: "renamed-cuda-name",
+    docs: Docs {
+        summary: "A function, constant or type lives on under another name",
+        symptom: "identifier \"cudaMemAdvise_v2\" is undefined",
+        cause: "The runtime's `_v2` functions took over the plain names, and some constants of the runtime, the \
+            driver and cuSPARSE were renamed.",
+        versions: "CUDA 12 and 13. [The names](cuda13-names.md).",
+        action: "Defines the old name as a macro for the new one.",
+        safety: "Each function has the same signature under its new name, and each constant the same value.",
+        upstream: "Write the new name; `cudashim report --patch` gives the diff.",
+    },
+    recognise,
+    repair: Some(Repair::by_default(Reach::Source, apply)),
+};
+
+fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    let change = Change::missed_by(error, failure).filter(|change| change.rule == RULE.id)?;
+    Some(change.repairable_by_renaming(error))
+}
+
+fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {
+    let changes = Change::among(subjects, &RULE, draft.toolchain())?;
+    Some(restore::by_macro(draft, &changes))
+}
