@@ -21,6 +21,10 @@ def release(version: str) -> Release:
     as_nvcc = [*AS_NVCC, f"-D__CUDACC_VER_MAJOR__={major}", f"-D__CUDACC_VER_MINOR__={minor}", "-D_CG_ABI_EXPERIMENTAL"]
 
     found = declarations(["cuda_runtime.h", "cuda.h", *_readable(runtime)], runtime, [*as_nvcc, *cccl])
+    # cuda_runtime.h keeps some old signatures as overloads, which C does not get.
+    for name, declared in declarations(["cuda_runtime_api.h"], runtime, []).items():
+        if declared.kind == "function" and name in found:
+            found[name].shapes = found[name].shapes | {f"in C: {shape}" for shape in declared.shapes}
     found |= declarations(_readable(libraries), libraries, [*(f"-isystem{folder}" for folder in runtime), *cccl])
     found |= {name: Declaration("header", name) for name in _entry_headers(runtime + libraries)}
     return {name: declared for name, declared in found.items() if not declared.header.startswith(ELSEWHERE)}

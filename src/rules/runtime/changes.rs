@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use crate::diagnostics::Diagnostic;
+use crate::rules::hints::source;
 use crate::rules::{Failure, Finding, Rule, SourceFix};
 use crate::toolchain::{Toolchain, Toolkit, Version};
 
@@ -68,7 +69,14 @@ impl Change {
             Some(missing) => format!("{}::{}", missing.scope, missing.name),
             None => error.missing_header().or_else(|| incomplete_struct(error))?.to_owned(),
         };
-        Self::behind(&name, failure).filter(|change| change.is_removed)
+        Self::behind(&name, failure).filter(|change| change.is_removed && !change.lingers(failure))
+    }
+
+    /// The toolkit lies between two compared releases, and still has it.
+    fn lingers(&self, failure: &Failure) -> bool {
+        let Some(toolchain) = failure.toolchain().filter(|&it| release(it) < Some(self.since)) else { return false };
+        let text = toolchain.find_header(self.header).and_then(|header| toolchain.read(header.path));
+        text.is_some_and(|text| self.name == self.header || source::mentions(&source::without_comments(text), self.name))
     }
 
     /// Those of a repair's subjects that are this rule's, and that this toolkit lacks: a pin outlives its toolkit.
