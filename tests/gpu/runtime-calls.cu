@@ -1,4 +1,5 @@
 // flags: --default-stream per-thread
+// old-flags: -DcudaStreamGetCaptureInfo_v2=cudaStreamGetCaptureInfo
 #include "runtime-calls.h"
 
 int main() {

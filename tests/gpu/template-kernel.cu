@@ -1,3 +1,4 @@
+// old: cuda-12.4
 // flags: parts/fill.cu -Werror all-warnings
 // allow: template-kernel-linkage,cuda-deprecations
 #include "check.h"

@@ -33,7 +33,9 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     if !ABOUT_ARGUMENTS.iter().any(|word| error.message.contains(word)) {
         return None;
     }
-    let calls = calls_at(error, failure);
+    // Where an argument is a macro, gcc points at its definition, and a note at the call.
+    let places = std::iter::once(error).chain(error.notes.iter().filter(|note| note.message.contains("macro")));
+    let calls: Vec<_> = places.flat_map(|place| calls_at(place, failure)).collect();
     let is_old = |(change, count): &&(Change, usize)| change.detail.split(',').any(|old| old.parse() == Ok(*count));
     // A call through a macro or a pointer may not be there to count.
     let candidates: Vec<_> = if calls.is_empty() && (failure.is_live || wants_more(error)) {
