@@ -41,8 +41,8 @@ int main(int count, char **words) {
   struct cudaDeviceProp both[2];
   const struct cudaDeviceProp *next = both;
   struct Chip chip = {7, 5}, *own = &chip;
-  both[0] = device('a');
-  both[1] = device(count > 1 ? *words[1] : 'b');
+  both[0] = device(count > 1 ? *words[1] : 'a');
+  both[1] = device('b');
   switch (count) {
     case 1: chip.clockRate += next++->clockRate + own->computeMode;
     /* falls through */
@@ -129,6 +129,13 @@ fn a_mistake_behind_the_repair_keeps_its_line() {
     }
 }
 
+/// A log does not hold enough to tell, so this is no fixture.
+fn an_old_call_is_found_when_nvcc_quotes_only_its_last_line() {
+    let source = "#include <cuda.h>\r\nvoid open_on(CUcontext *context) {\r\n  cuCtxCreate(context, // new, yes\r\n 0,\r\n 0);\r\n}\r\n";
+    let project = Project::with(&[("a.cu", source)]);
+    nvcc(&project).args(["-cuda", "a.cu"]).passes().says("[changed-cuda-signature]");
+}
+
 fn kernel_linkage_is_explained_in_a_separate_link_and_mended_in_the_compiles() {
     let launch = "template <class T> __global__ void zero(T *p);\nint main() { zero<float><<<1, 1>>>(nullptr); }\n";
     let kernel = "template <class T> __global__ void zero(T *p) { *p = 0; }\ntemplate __global__ void zero(float *);\n";
@@ -152,5 +159,6 @@ testkit::suite! {
     nvcc_reads_true_values: [CUDA, "gcc-12"],
     a_kernel_that_reads_a_removed_field_does_not_build: [CUDA, "gcc-12"],
     a_mistake_behind_the_repair_keeps_its_line: [CUDA, "gcc-12", "clang-19"],
+    an_old_call_is_found_when_nvcc_quotes_only_its_last_line: [CUDA, "gcc-12"],
     kernel_linkage_is_explained_in_a_separate_link_and_mended_in_the_compiles: [CUDA, "gcc-12"],
 }

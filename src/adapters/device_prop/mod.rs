@@ -22,12 +22,13 @@ pub const AROUND_CLANG: &str = "device-prop-clang";
 /// Defines what the rewritten text calls.
 pub const HEADER: &str = "cudashim/device-prop-fields.h";
 
-/// Warnings that a comment or a macro would have silenced, had they not been preprocessed away.
+/// Warnings that a comment or a macro would have silenced, had they not been preprocessed away,
+/// and one about the copies in a `_Generic`.
 const GCC_ARTEFACTS: &[&str] = &["-Wno-implicit-fallthrough", "-Wno-tautological-compare"];
 #[rustfmt::skip]
 const CLANG_ARTEFACTS: &[&str] = &[
     "-Wno-unknown-warning-option", "-Wno-gnu-line-marker", "-Wno-parentheses-equality", "-Wno-self-assign",
-    "-Wno-tautological-compare", "-Wno-constant-logical-operand", "-Wno-extra-semi-stmt",
+    "-Wno-tautological-compare", "-Wno-constant-logical-operand", "-Wno-extra-semi-stmt", "-Wno-unevaluated-expression",
 ];
 
 pub struct Field {

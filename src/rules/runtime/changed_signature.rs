@@ -37,14 +37,13 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let places = std::iter::once(error).chain(error.notes.iter().filter(|note| note.message.contains("macro")));
     let calls: Vec<_> = places.flat_map(|place| calls_at(place, failure)).collect();
     let is_old = |(change, count): &&(Change, usize)| change.detail.split(',').any(|old| old.parse() == Ok(*count));
-    // A call through a macro or a pointer may not be there to count.
-    let candidates: Vec<_> = if calls.is_empty() && (failure.is_live || wants_more(error)) {
-        messages(error).flat_map(source::identifiers).filter_map(function).collect()
-    } else {
-        calls.iter().filter(is_old).map(|(change, _)| *change).collect()
-    };
+    // A call made by a macro may not be there to count.
+    let is_uncounted = |named: &Change| !calls.iter().any(|(called, _)| called.name == named.name);
+    let named = messages(error).flat_map(source::identifiers).filter_map(function).filter(is_uncounted);
+    let named = named.filter(|_| failure.is_live || wants_more(error));
+    let candidates = calls.iter().filter(is_old).map(|(change, _)| *change).chain(named);
     let is_sure = |change: &Change| !SAME_COUNT.iter().any(|name| change.name.starts_with(name)) || wants_more(error);
-    let change = candidates.into_iter().filter(is_sure).find_map(|change| Change::behind(change.name, failure))?;
+    let change = candidates.filter(is_sure).find_map(|change| Change::behind(change.name, failure))?;
     Some(change.repairable().about(change.name))
 }
 
@@ -78,11 +77,11 @@ fn messages(error: &Diagnostic) -> impl Iterator<Item = &str> {
 
 /// The function wants more arguments, or one of the types that the new signatures brought.
 fn wants_more(error: &Diagnostic) -> bool {
-    let is_new_type = |wanted: &str| ["emLocation", "EdgeData"].iter().any(|name| wanted.contains(name));
+    let is_new_type = |wanted: &str| ["emLocation", "EdgeData", "ctxCreateParams"].iter().any(|name| wanted.contains(name));
     messages(error).any(|message| {
         let expected = crate::diagnostics::fits(message, "expected '{}'").map(|[wanted]| wanted);
         let target = [" to ", "parameter of type"].iter().find_map(|lead| Some(message.rsplit_once(lead)?.1));
-        message.starts_with("too few") || expected.or(target).is_some_and(is_new_type)
+        message.starts_with("too few") || message.contains("requires at least") || expected.or(target).is_some_and(is_new_type)
     })
 }
 

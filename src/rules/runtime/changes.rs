@@ -96,6 +96,15 @@ impl Change {
         Finding::new(format!("{name} {what} {when}"), self.advice.replace("{new}", self.detail)).about(self.advice)
     }
 
+    /// The removal that explains an undefined symbol.
+    pub fn unlinked_by(error: &Diagnostic, failure: &Failure) -> Option<Self> {
+        Self::behind(error.undefined_symbol()?, failure).filter(|change| change.is_removed)
+    }
+
+    pub fn finding_in_link(&self) -> Finding {
+        self.finding().fact("called by", "C that compiled with only a warning of it, or an object from an older CUDA")
+    }
+
     pub fn repairable(&self) -> Finding {
         self.finding().repairable_with([self.name])
     }

@@ -23,7 +23,14 @@ pub static RULE: Rule = Rule {
     repair: Some(Repair::by_default(Reach::Source, apply)),
 };
 
+/// The function that the repair's header leaves undefined.
+const READ_IN_A_KERNEL: &str = "cudashim_removed_cudaDeviceProp_field_read_in_device_code";
+
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    if error.message.contains(READ_IN_A_KERNEL) {
+        let cause = "device code reads a field that CUDA 13.0 removed from cudaDeviceProp";
+        return Some(Finding::new(cause, "get it with cudaDeviceGetAttribute on the host, and pass it to the kernel"));
+    }
     let (change, field) = missing_field(error, failure)?;
     let is_read = failure.source_line(error).is_none_or(|line| device_prop::may_read(line.as_bytes(), field.name));
     Some(if is_read { explain(change, field).repairable_with([change.name]) } else { beyond_repair(change, field) })

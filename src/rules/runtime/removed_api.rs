@@ -25,10 +25,8 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     if let Some((change, field)) = device_prop::missing_field(error, failure) {
         return Some(device_prop::beyond_repair(change, field));
     }
-    if let Some(symbol) = error.undefined_symbol() {
-        let change = Change::behind(symbol, failure).filter(|change| change.is_removed && is_distinct(change))?;
-        let why = "an object calls it: C compiled with only a warning of that, or anything built with an older CUDA";
-        return Some(change.finding().fact("because", why));
+    if let Some(change) = Change::unlinked_by(error, failure).filter(is_distinct) {
+        return Some(change.finding_in_link());
     }
     let change = Change::missed_by(error, failure).or_else(|| wider_size(error, failure)).filter(is_distinct)?;
     Some(change.finding().fact_if("toolkit", failure.cuda_version().map(|_| failure.cuda())))

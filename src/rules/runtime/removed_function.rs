@@ -28,6 +28,9 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
         failure.diagnostics.iter().find(|warning| warning.undeclared().is_some_and(|missing| missing.name == symbol))
     };
     let error = implicitly_declared().unwrap_or(error);
+    if let Some(change) = Change::unlinked_by(error, failure) {
+        return (change.rule == RULE.id && !is_device_function(&change)).then(|| change.finding_in_link());
+    }
     let change = Change::missed_by(error, failure).filter(|change| change.rule == RULE.id)?;
     (!is_device_function(&change) || error.tool == Tool::Frontend).then(|| change.repairable_by_renaming(error))
 }
