@@ -79,7 +79,10 @@ fn reads_with(host: &str, language: &str) {
     assert_eq!(program(&project).passes().stdout, VALUES);
     program(&project).arg("z").fails().says("describes no GPU").never_says("clockRate=0");
 
-    let rule = String::from_utf8([project.path("out.d"), project.path("out-reads.d")].iter().flat_map(std::fs::read).flatten().collect()).unwrap();
+    let rule = String::from_utf8(
+        [project.path("out.d"), project.path("out-reads.d")].iter().flat_map(std::fs::read).flatten().collect(),
+    )
+    .unwrap();
     assert!(rule.starts_with("out: reads.src") && rule.contains("devices.h") && !rule.contains(".i"), "{rule}");
 }
 

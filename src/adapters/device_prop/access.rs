@@ -17,7 +17,8 @@ pub struct Code<'a>(pub Vec<Token<'a>>);
 /// Whether a line of source may hold a read of `field`, rather than only writes, addresses and `Type::field`.
 pub fn may_read(line: &[u8], field: &str) -> bool {
     let code = Code(tokens(line));
-    let mut uses = (1..code.0.len()).filter(|&at| code.is(at, &[field]) && code.is(at - 1, &[".", "->", "::"])).peekable();
+    let mut uses =
+        (1..code.0.len()).filter(|&at| code.is(at, &[field]) && code.is(at - 1, &[".", "->", "::"])).peekable();
     let is_read = |at: usize| {
         let start = code.object_start(at - 1);
         !code.is(at - 1, &["::"]) && !code.is(at + 1, WRITES) && !start.is_some_and(|start| code.is_changed(start))
@@ -65,7 +66,8 @@ impl Code<'_> {
             return self.is(before, &["&", "++", "--"]);
         };
         // After `)` it may be a cast's operand, and is taken to be.
-        let ends_operand = self.is(left, &[")"]) && self.opening(left).is_some_and(|open| open > 0 && self.is_name(open - 1));
+        let ends_operand =
+            self.is(left, &[")"]) && self.opening(left).is_some_and(|open| open > 0 && self.is_name(open - 1));
         !(self.is_name(left) || self.is(left, &["]"]) || ends_operand)
     }
 

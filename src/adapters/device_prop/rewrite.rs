@@ -62,7 +62,11 @@ fn c_selection(code: &Code, object: std::ops::Range<usize>, field: &Field, is_po
         let has_gap = at > 0 && tokens[at - 1].end() < token.start;
         has_gap.then_some(&b' ').into_iter().chain(token.text)
     });
-    bstr::ByteSlice::replace(template.replace('#', &field.attribute.to_string()).as_bytes(), "@", spaced.copied().collect::<Vec<_>>())
+    bstr::ByteSlice::replace(
+        template.replace('#', &field.attribute.to_string()).as_bytes(),
+        "@",
+        spaced.copied().collect::<Vec<_>>(),
+    )
 }
 
 #[cfg(test)]
@@ -75,7 +79,11 @@ mod tests {
         let text = reads_into_calls(format!("{lead}{statement}").as_bytes(), &[Field::named("clockRate").unwrap()]);
         let text = String::from_utf8(text).unwrap().split_off(lead.len());
         let text = text.replace(" cudashim_object<13>(", "⟦").replace(" cudashim_pointer<13>(", "⟦");
-        if text.contains('⟦') { text.replace(").clockRate", "⟧.clockRate").replace(")->clockRate", "⟧->clockRate") } else { text }
+        if text.contains('⟦') {
+            text.replace(").clockRate", "⟧.clockRate").replace(")->clockRate", "⟧->clockRate")
+        } else {
+            text
+        }
     }
 
     #[test]

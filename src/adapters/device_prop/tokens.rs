@@ -29,7 +29,8 @@ pub fn tokens(text: &[u8]) -> Vec<Token<'_>> {
     let mut found = Vec::new();
     let mut start = 0;
     while let Some(rest @ [first, ..]) = text.get(start..) {
-        let up_to = |end: &str| rest.get(2..).and_then(|tail| tail.find(end)).map_or(rest.len(), |at| at + 2 + end.len());
+        let up_to =
+            |end: &str| rest.get(2..).and_then(|tail| tail.find(end)).map_or(rest.len(), |at| at + 2 + end.len());
         start += match rest {
             _ if first.is_ascii_whitespace() => 1,
             [b'#', ..] | [b'/', b'/', ..] => rest.find_byte(b'\n').unwrap_or(rest.len()),

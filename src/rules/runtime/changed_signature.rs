@@ -1,8 +1,8 @@
 use super::changes::Change;
 use super::restore;
 use crate::diagnostics::Diagnostic;
-use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
 use crate::rules::hints::source;
+use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
 
 pub static RULE: Rule = Rule {
     id: "changed-cuda-signature",
@@ -61,12 +61,15 @@ fn calls_at(error: &Diagnostic, failure: &Failure) -> Vec<(Change, usize)> {
         words.dedup();
         let calls = words.iter().flat_map(|word| source::applications(code, word).map(|call| (function(word), call)));
         calls
-            .filter(|(_, call)| (source::line_of(code, call.span.start)..=source::line_of(code, call.span.end)).contains(&line))
+            .filter(|(_, call)| {
+                (source::line_of(code, call.span.start)..=source::line_of(code, call.span.end)).contains(&line)
+            })
             .filter_map(|(change, call)| Some((change?, call.items.len())))
             .collect::<Vec<_>>()
     };
     let in_file = error.location.as_ref().and_then(|place| {
-        Some(calls_in(&source::without_comments(failure.read(&place.file)?), place.line)).filter(|calls| !calls.is_empty())
+        Some(calls_in(&source::without_comments(failure.read(&place.file)?), place.line))
+            .filter(|calls| !calls.is_empty())
     });
     in_file.or_else(|| Some(calls_in(error.source_line.as_ref()?, 1))).unwrap_or_default()
 }
@@ -77,11 +80,14 @@ fn messages(error: &Diagnostic) -> impl Iterator<Item = &str> {
 
 /// The function wants more arguments, or one of the types that the new signatures brought.
 fn wants_more(error: &Diagnostic) -> bool {
-    let is_new_type = |wanted: &str| ["emLocation", "EdgeData", "ctxCreateParams"].iter().any(|name| wanted.contains(name));
+    let is_new_type =
+        |wanted: &str| ["emLocation", "EdgeData", "ctxCreateParams"].iter().any(|name| wanted.contains(name));
     messages(error).any(|message| {
         let expected = crate::diagnostics::fits(message, "expected '{}'").map(|[wanted]| wanted);
         let target = [" to ", "parameter of type"].iter().find_map(|lead| Some(message.rsplit_once(lead)?.1));
-        message.starts_with("too few") || message.contains("requires at least") || expected.or(target).is_some_and(is_new_type)
+        message.starts_with("too few")
+            || message.contains("requires at least")
+            || expected.or(target).is_some_and(is_new_type)
     })
 }
 

@@ -22,9 +22,9 @@ pub static RULE: Rule = Rule {
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let is_in_enum = |scope: &str| scope.contains("cufftResult");
     let qualified = || {
-        let [name, scope] = error.fits_any(&["'{}' is not a member of '{}'", "no member named '{}' in '{}'"]).or_else(|| {
-            error.fits("enum \"{}\" has no member \"{}\"").map(|[scope, name]| [name, scope])
-        })?;
+        let [name, scope] = error
+            .fits_any(&["'{}' is not a member of '{}'", "no member named '{}' in '{}'"])
+            .or_else(|| error.fits("enum \"{}\" has no member \"{}\"").map(|[scope, name]| [name, scope]))?;
         Change::behind(name, failure).filter(|_| is_in_enum(scope))
     };
     let change = Change::missed_by(error, failure).or_else(qualified)?;

@@ -47,8 +47,13 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let declaration = error.fits("'{}' is deprecated").map(|[it]| it).or_else(|| by_nvcc().map(|[_, it]| it))?;
     // gcc quotes the whole declaration.
     let name = declaration.split(['(', '<', '=']).next()?.split_whitespace().next_back()?;
-    let is_its = |part: &&Part| part.prefixes.iter().any(|prefix| name.starts_with(prefix)) && declares(part, name, failure);
-    let in_cccl = || PARTS.iter().find(|part| part.subject == "cccl" && error.notes.iter().any(|note| note.file().contains("/cccl/")));
+    let is_its =
+        |part: &&Part| part.prefixes.iter().any(|prefix| name.starts_with(prefix)) && declares(part, name, failure);
+    let in_cccl = || {
+        PARTS
+            .iter()
+            .find(|part| part.subject == "cccl" && error.notes.iter().any(|note| note.file().contains("/cccl/")))
+    };
     let part = PARTS.iter().find(is_its).or_else(in_cccl)?;
     let cause = format!("{} deprecates {name}, and -Werror makes that fatal", failure.cuda());
     let fix = format!("use its successor, or compile with -D{}", part.switch);

@@ -37,9 +37,14 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
 }
 
 pub fn missing_field(error: &Diagnostic, failure: &Failure) -> Option<(Change, &'static Field)> {
-    let owner_first = ["class \"{}\" has no member \"{}\"", "{} has no member named '{}'", "{} has no non-static data member named '{}'"];
+    let owner_first = [
+        "class \"{}\" has no member \"{}\"",
+        "{} has no member named '{}'",
+        "{} has no non-static data member named '{}'",
+    ];
     let name_first = ["no member named '{}' in {}", "'{}' is not a member of {}"];
-    let [owner, name] = error.fits_any(&owner_first).or_else(|| error.fits_any(&name_first).map(|[name, owner]| [owner, name]))?;
+    let [owner, name] =
+        error.fits_any(&owner_first).or_else(|| error.fits_any(&name_first).map(|[name, owner]| [owner, name]))?;
     let field = Field::named(name)?;
     let is_toolkits = owner.split(['\'', ' ']).any(|word| word == "cudaDeviceProp");
     Some((Change::behind(&format!("cudaDeviceProp::{name}"), failure).filter(|_| is_toolkits)?, field))

@@ -55,9 +55,11 @@ fn unlinked_kernel(error: &Diagnostic, failure: &Failure) -> Option<(String, &'s
     }
     if symbol.starts_with("void ") {
         let is_cuda = failure.toolkit().is_some() || !failure.is_live || has_stub(&in_mangled, failure);
-        is_cuda.then(|| (format!("the template kernel {path} is launched from a file that does not define it"), FLAGS[0]))
+        is_cuda
+            .then(|| (format!("the template kernel {path} is launched from a file that does not define it"), FLAGS[0]))
     } else {
-        has_stub(&in_mangled, failure).then(|| (format!("the kernel {path} is launched from outside its library"), FLAGS[1]))
+        has_stub(&in_mangled, failure)
+            .then(|| (format!("the kernel {path} is launched from outside its library"), FLAGS[1]))
     }
 }
 

@@ -30,8 +30,16 @@ const COMMON_FUNCTIONS: &[&str] = &[
 ];
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
-    let by_file = || error.fits_any(&["cannot find {}: No such file", "unable to find library {}", "no such file or directory: '{}'"]);
-    if !error.missing_library().is_some_and(is_nvtx) && !by_file().is_some_and(|[file]| is_nvtx(file.trim_start_matches("-l"))) {
+    let by_file = || {
+        error.fits_any(&[
+            "cannot find {}: No such file",
+            "unable to find library {}",
+            "no such file or directory: '{}'",
+        ])
+    };
+    if !error.missing_library().is_some_and(is_nvtx)
+        && !by_file().is_some_and(|[file]| is_nvtx(file.trim_start_matches("-l")))
+    {
         return None;
     }
     // A link often names no toolkit, and the repair is safe with any. With an old one, a -L is more likely missing.
@@ -49,7 +57,8 @@ fn is_nvtx(library: &str) -> bool {
 }
 
 fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
-    if draft.toolchain().toolkit().and_then(|toolkit| toolkit.version()).is_some_and(|release| release <= LAST_WITH_IT) {
+    if draft.toolchain().toolkit().and_then(|toolkit| toolkit.version()).is_some_and(|release| release <= LAST_WITH_IT)
+    {
         return None;
     }
     let original = draft.command.clone();

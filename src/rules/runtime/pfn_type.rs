@@ -1,8 +1,8 @@
 use super::changes::Change;
 use super::restore;
 use crate::diagnostics::Diagnostic;
-use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
 use crate::rules::hints::source;
+use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
 use crate::toolchain::Toolchain;
 
 pub static RULE: Rule = Rule {

@@ -34,7 +34,8 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
 
 /// It cannot be a project's own name, and its absence is not that of a whole package.
 fn is_distinct(change: &Change) -> bool {
-    !["none", "texture-references", "nvtx2-header"].contains(&change.rule) && !removed_function::is_device_function(change)
+    !["none", "texture-references", "nvtx2-header"].contains(&change.rule)
+        && !removed_function::is_device_function(change)
 }
 
 /// NPP's buffer sizes went from `int` to `size_t`.
