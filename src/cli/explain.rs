@@ -1,9 +1,10 @@
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
+use super::Format;
 use crate::explain::{Report, explain};
 use crate::settings::Settings;
 
@@ -21,12 +22,6 @@ pub struct Options {
     format: Format,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
 pub fn run(options: Options) -> Result<ExitCode> {
     let report = match read(options.log.filter(|path| path.as_os_str() != "-")) {
         Ok(report) => report,
@@ -39,10 +34,8 @@ pub fn run(options: Options) -> Result<ExitCode> {
         Format::Text => report.to_string(),
         Format::Json => format!("{:#}", report.json()),
     };
-    match writeln!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error).context("cannot write the report"),
-        _ => Ok(if report.causes.is_empty() { NOTHING_KNOWN.into() } else { ExitCode::SUCCESS }),
-    }
+    super::print(text + "\n")?;
+    Ok(if report.causes.is_empty() { NOTHING_KNOWN.into() } else { ExitCode::SUCCESS })
 }
 
 fn read(log: Option<PathBuf>) -> Result<Report> {

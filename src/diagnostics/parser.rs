@@ -11,7 +11,7 @@ const MOST_ERRORS: usize = 400;
 const MOST_WARNINGS: usize = 100;
 const MOST_KEPT_BYTES: usize = 16 << 20;
 
-/// The first errors and warnings in a compiler's stderr, in order, with their notes attached.
+/// The first errors and warnings in a compiler's stderr, in order and once each, with their notes attached.
 pub fn parse(mut stderr: impl BufRead) -> Vec<Diagnostic> {
     let mut parser = Parser::default();
     let (mut kept, mut line) = (Vec::new(), Vec::new());
@@ -28,7 +28,7 @@ pub fn parse(mut stderr: impl BufRead) -> Vec<Diagnostic> {
         let Some(diagnostic) = parser.feed(&line) else { continue };
         *(if diagnostic.is_error() { &mut errors } else { &mut warnings }) += 1;
         let size = std::mem::take(&mut bytes);
-        if diagnostic.is_error() || warnings <= MOST_WARNINGS {
+        if (diagnostic.is_error() || warnings <= MOST_WARNINGS) && !kept.contains(&diagnostic) {
             kept_bytes += size.min(MOST_KEPT_BYTES / 64);
             kept.push(diagnostic);
         }

@@ -5,18 +5,32 @@ use super::Diagnostic;
 /// Matches the start of `text` against a template in which each `{}` stands for any text, as little as will do.
 /// Anchoring keeps a message that merely quotes an error from matching it.
 pub fn fits<'a, const N: usize>(text: &'a str, template: &str) -> Option<[&'a str; N]> {
-    // Most templates fail on their first byte; this spares them the splitting.
-    if !template.starts_with('{') && text.as_bytes().first() != template.as_bytes().first() {
+    // Most templates fail within a few bytes; this spares them the splitting.
+    let differs = |(ours, theirs): &(u8, u8)| ours != theirs;
+    if template.bytes().zip(text.bytes()).find(differs).is_some_and(|(ours, _)| ours != b'{') {
         return None;
     }
-    let mut literals = template.split("{}");
+    let mut remaining = Some(template);
+    let mut literals = std::iter::from_fn(|| {
+        let template = remaining?;
+        let split = split_once(template, "{}");
+        remaining = split.map(|(_, rest)| rest);
+        Some(split.map_or(template, |(literal, _)| literal))
+    });
     let mut rest = text.strip_prefix(literals.next()?)?;
     let mut holes = [""; N];
     for hole in &mut holes {
         let literal = literals.next()?;
-        (*hole, rest) = if literal.is_empty() { (rest, "") } else { rest.split_once(literal)? };
+        (*hole, rest) = if literal.is_empty() { (rest, "") } else { split_once(rest, literal)? };
     }
     literals.next().is_none().then_some(holes)
+}
+
+/// `str::split_once` prepares a search that costs more than these short ones do.
+fn split_once<'a>(text: &'a str, literal: &str) -> Option<(&'a str, &'a str)> {
+    let (bytes, wanted) = (text.as_bytes(), literal.as_bytes());
+    let at = memchr::memchr_iter(*wanted.first()?, bytes).find(|&at| bytes[at..].starts_with(wanted))?;
+    Some((&text[..at], &text[at + wanted.len()..]))
 }
 
 /// A name that the compiler could not find.

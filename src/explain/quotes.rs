@@ -33,7 +33,7 @@ pub fn mend<'a>(line: &str, below: impl Iterator<Item = &'a str> + Clone) -> Opt
         }
     }
     // An odd count means that these were not quotes.
-    (!is_open).then(|| mended + rest)
+    (!is_open && mended != head).then(|| mended + rest)
 }
 
 fn swallowed_letter<'a>(quoted: &str, below: impl Iterator<Item = &'a str>) -> Option<char> {

@@ -64,9 +64,10 @@ fn fit(argument: &Item, parameter: &Item) -> Option<u32> {
         (Sort::Opaque, Sort::Opaque) if !argument.type_name.is_empty() => {
             let unqualified =
                 |item: &'_ Item| type_words(&item.type_name).concat().rsplit("::").next().map(str::to_owned);
-            if unqualified(argument) == unqualified(parameter) { 2 } else { 1 }
+            if unqualified(argument) == unqualified(parameter) { 3 } else { 2 }
         }
-        (Sort::Opaque, _) | (_, Sort::Opaque) => 1,
+        // As good as an exact fit, so that a deduced `T` settles nothing.
+        (Sort::Opaque, _) | (_, Sort::Opaque) => 2,
         (Sort::Null, Sort::Pointer) => 2,
         (one, other) if one == other => 2,
         (Sort::Pointer | Sort::Null, _) | (_, Sort::Pointer | Sort::Null) => return None,
@@ -159,6 +160,11 @@ mod tests {
     #[test]
     fn an_unused_default_is_not_missing() {
         assert_eq!(gaps(":1", "int:,char*:,bool:", 2), Some(vec![(1..2, 1)]));
+    }
+
+    #[test]
+    fn a_template_parameter_takes_anything() {
+        assert_eq!(gaps("int:1", "T:,int:", 2), Some(vec![(0..2, 1)]));
     }
 
     #[test]

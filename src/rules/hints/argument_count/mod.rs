@@ -69,7 +69,7 @@ fn judge(report: &Report, error: &Diagnostic, failure: &Failure) -> Option<Findi
     // An error in the declaration itself, such as an unknown type, can lose it parameters.
     let is_in_declaration = |other: &Diagnostic| {
         let lines = other.location.as_ref().zip(declaration.at.as_ref()).filter(|(other, at)| other.file == at.file);
-        other.undeclared().is_some() && lines.is_some_and(|(other, at)| other.line == at.line && at != call)
+        lines.is_some_and(|(other, at)| other.line == at.line && at != call) && other.undeclared().is_some()
     };
     if failure.errors().any(is_in_declaration) {
         return None;

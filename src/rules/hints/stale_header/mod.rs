@@ -21,6 +21,8 @@ pub static RULE: Rule = Rule {
     repair: None,
 };
 
+/// Each reads whole toolkits, and one forgotten `#include` can leave hundreds of names undeclared.
+const MOST_LOOKUPS: usize = 16;
 const INCOMPLETE: &[&str] = &["invalid use of undefined type 'struct {}'", "variable has incomplete type 'struct {}'"];
 
 /// What the source asks for.
@@ -61,9 +63,11 @@ fn member_and_owner(error: &Diagnostic) -> Option<[&str; 2]> {
 }
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    let is_among_first =
+        || failure.errors().filter(|other| wanted(other).is_some()).take(MOST_LOOKUPS).any(|other| other == error);
     let wanted = wanted(error)?;
     match failure.toolchain() {
-        Some(toolchain) => toolkits::compare(&wanted, toolchain),
+        Some(toolchain) => is_among_first().then(|| toolkits::compare(&wanted, toolchain))?,
         None => from_log(wanted.name, wanted.arrival?, failure),
     }
 }
