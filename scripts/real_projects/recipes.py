@@ -25,6 +25,7 @@ def cmake(options: str, target: str = "all", source: str = ".") -> str:
 
 
 BUILD_EXTENSION = "python3 setup.py build_ext --inplace"
+PYTHON = '"$(command -v python3)"'
 XGBOOST = "src/CMakeFiles/objxgboost.dir/common"
 SETUPTOOLS = "setuptools==69.5.1 numpy==1.26.4"
 
@@ -108,7 +109,8 @@ PROJECTS = [
     Project(
         "sporco-cuda",
         Sdist("sporco-cuda==0.0.5"),
-        BUILD_EXTENSION,
+        # The C that Cython generated for the release predates Python 3.11.
+        f"rm sporco_cuda/*.c\n{BUILD_EXTENSION}",
         cuda_sources=("sporco_cuda/src/*.cu",),
         products=("sporco_cuda/cbpdn.*.so", "sporco_cuda/util.*.so"),
         needs={"python": Wheels(f"{SETUPTOOLS} Cython==0.29.37 future==1.0.0")},
@@ -123,7 +125,7 @@ PROJECTS = [
     Project(
         "cucounter",
         Sdist("kage-cucounter==1.0.1"),
-        cmake('-Dpybind11_DIR="$NEEDS/python/pybind11/share/cmake/pybind11"'),
+        cmake(f'-Dpybind11_DIR="$NEEDS/python/pybind11/share/cmake/pybind11" -DPYTHON_EXECUTABLE={PYTHON}'),
         cuda_sources=("cucounter/backend/*.cu",),
         products=("build/cucounter_backend.*.so",),
         needs={"python": Wheels("pybind11==2.11.1")},
@@ -131,7 +133,7 @@ PROJECTS = [
     Project(
         "nimpa",
         Sdist("nimpa==2.6.3"),
-        cmake('-DPython3_EXECUTABLE="$(command -v python3)"', source="niftypet"),
+        cmake(f"-DPython3_EXECUTABLE={PYTHON}", source="niftypet"),
         cuda_sources=("niftypet/nimpa/prc/src/*.cu",),
         products=("build/**/*improc*.so",),
         needs={"python": Wheels("numpy==1.26.4"), "cuvec": Sdist("cuvec==2.12.0")},
