@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from real_projects.sources import DebianHeaders, DebianSource, Sdist, Source, Wheels
+from real_projects.sources import Crates, DebianHeaders, DebianSource, Sdist, Source, Wheels
 
 
 @dataclass(frozen=True)
@@ -67,15 +67,15 @@ PROJECTS = [
     Project(
         "pycuda",
         Sdist("pycuda==2022.2.2"),
-        BUILD_EXTENSION,
+        f'CPATH="$NEEDS/profiler/nvidia/cu13/include" {BUILD_EXTENSION}',
         products=("pycuda/_driver.*.so",),
-        needs={"python": Wheels(SETUPTOOLS)},
+        needs={"python": Wheels(SETUPTOOLS), "profiler": Wheels("nvidia-cuda-profiler-api==13.1.*")},
     ),
     Project(
         "fasttext",
         Sdist("fasttext==0.9.2"),
         "g++ -std=c++14 -pthread src/*.cc -o fasttext\n"
-        "./fasttext skipgram -input README.rst -output vectors -minCount 1 -bucket 100 -dim 8 -epoch 1 -thread 1",
+        "./fasttext skipgram -input PKG-INFO -output vectors -minCount 1 -bucket 100 -dim 8 -epoch 1 -thread 1",
         products=("vectors.vec",),
     ),
     Project(
@@ -116,13 +116,6 @@ PROJECTS = [
         needs={"python": Wheels(f"{SETUPTOOLS} Cython==0.29.37 future==1.0.0")},
     ),
     Project(
-        "scamp",
-        Sdist("pyscamp==4.0.0"),
-        cmake("-DFORCE_CUDA=1", "SCAMP"),
-        cuda_sources=("src/core/**/*.cu",),
-        products=("build/SCAMP",),
-    ),
-    Project(
         "cucounter",
         Sdist("kage-cucounter==1.0.1"),
         cmake(f'-Dpybind11_DIR="$NEEDS/python/pybind11/share/cmake/pybind11" -DPYTHON_EXECUTABLE={PYTHON}'),
@@ -137,6 +130,29 @@ PROJECTS = [
         cuda_sources=("niftypet/nimpa/prc/src/*.cu",),
         products=("build/**/*improc*.so",),
         needs={"python": Wheels("numpy==1.26.4"), "cuvec": Sdist("cuvec==2.12.0")},
+    ),
+    Project(
+        "ripser++",
+        Sdist("ripserplusplus==1.1.2"),
+        # Left to itself it asks the machine's GPU.
+        cmake("-DCUDA_ARCH_LIST=7.0"),
+        cuda_sources=("ripserplusplus/ripser++.cu",),
+        products=("build/libpyripser++.so",),
+    ),
+    Project(
+        "pasta-msm",
+        Crates("pasta-msm=0.1.4 sppark=0.1.5"),
+        # Only with -vv does cargo show what a build script's compilers print.
+        'cargo build -vv --offline --jobs "$JOBS" --target-dir target',
+        cuda_sources=("vendor/pasta-msm/cuda/*.cu",),
+        products=("target/debug/build/*/out/lib*_msm_cuda.a",),
+    ),
+    Project(
+        "cub-examples",
+        DebianSource("bookworm", "cub", "1.17.2"),
+        "nvcc -std=c++14 -arch=sm_60 -c examples/device/example_device_reduce.cu",
+        says=(r"specialises cub::FpLimits",),
+        builds=False,
     ),
 ]
 

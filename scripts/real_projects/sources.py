@@ -1,4 +1,4 @@
-"""Source trees, taken from their registries with pip and apt. None of a project's code runs here."""
+"""Source trees, taken from their registries with pip, apt and cargo. None of a project's code runs here."""
 
 import shutil
 import subprocess
@@ -71,7 +71,23 @@ class DebianHeaders:
             _quietly("dpkg-deb", "-x", package, folder)
 
 
-Source = Sdist | Wheels | DebianSource | DebianHeaders
+@dataclass(frozen=True)
+class Crates:
+    """An empty package that depends on these `name=version` crates, with all it needs in `vendor/`."""
+
+    pins: str
+
+    def unpack(self, folder: Path, scratch: Path) -> None:
+        (folder / "src").mkdir(parents=True)
+        (folder / ".cargo").mkdir()
+        (folder / "src/lib.rs").touch()
+        pins = "".join(f'{name} = "={version}"\n' for name, version in (pin.split("=") for pin in self.pins.split()))
+        package = '[workspace]\n[package]\nname = "user"\nversion = "0.0.0"\nedition = "2021"\n'
+        (folder / "Cargo.toml").write_text(f"{package}[dependencies]\n{pins}")
+        (folder / ".cargo/config.toml").write_text(_quietly("cargo", "vendor", cwd=folder))
+
+
+Source = Sdist | Wheels | Crates | DebianSource | DebianHeaders
 
 
 def fetch(source: Source, folder: Path) -> None:

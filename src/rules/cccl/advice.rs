@@ -66,6 +66,7 @@ const NAMES: &[(&str, Advice)] = &[
     ("thrust::null_type", Manual("leave it out: a tuple now lists only its real elements")),
     ("thrust::tuple_for_each thrust::tuple_subset thrust::tuple_transform", Manual("use cuda::std::apply")),
     ("__thrust_exec_check_disable__", Manual("write `#pragma nv_exec_check_disable`")),
+    ("CUB_IS_DEVICE_CODE CUB_IS_HOST_CODE THRUST_IS_DEVICE_CODE THRUST_IS_HOST_CODE", Manual("use NV_IF_TARGET from <nv/target>")),
     ("CUB_IS_INT128_ENABLED", Manual("test __SIZEOF_INT128__")),
 ];
 

@@ -17,8 +17,8 @@ pub static RULE: Rule = Rule {
     recognise: |error, failure| {
         error.location.as_ref().filter(|place| !library::looks_like_library_file(&place.file))?;
         let finding = specialised(error, failure).or_else(|| called(error, failure))?;
-        let finding = finding.fact_if("at", retired::place(error));
-        library::is_third(failure).then(|| finding.fact("or", "build with CUDA 12, or a CCCL 2 of the project's own"))
+        let fix = format!("{}; or build with CUDA 12", finding.fix);
+        library::is_third(failure).then(|| Finding { fix, ..finding }.fact_if("at", retired::place(error)))
     },
     repair: None,
 };
@@ -69,17 +69,22 @@ fn specialised(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
         (format!("thrust::{name}, which CUDA 13 made an alias"), "pass a functor of your own to the algorithm")
     } else if let Some(name) = ["Max", "Min", "Sum"].iter().find(|name| defines_cub_operator(&line, name, failure)) {
         (format!("cub::{name}, which CUB no longer calls"), "pass a functor of your own to cub::DeviceReduce::Reduce")
-    } else if line.contains("structFpLimits<") || line.contains("structcub::FpLimits<") {
+    } else if line.split_once("FpLimits<").is_some_and(|(head, _)| is_class_head(head)) {
         ("cub::FpLimits, which CUB no longer reads".to_owned(), "specialise cuda::std::numeric_limits instead")
     } else if line.contains("BaseTraits<") && line.matches(',').count() == 4 {
         (
             "cub::BaseTraits, which lost its third parameter".to_owned(),
-            "drop it, and specialise cuda::std::numeric_limits",
+            "drop that argument, and specialise cuda::std::numeric_limits",
         )
     } else {
         return None;
     };
     Some(Finding::new(format!("this code specialises {cause}"), fix).about(fix))
+}
+
+/// Whether a class's name, in `cub` or unqualified, would come next.
+fn is_class_head(text: &str) -> bool {
+    text.trim_end_matches("cub::").trim_end_matches("CUB_NS_QUALIFIER::").trim_end_matches("::").ends_with("struct")
 }
 
 fn defines_cub_operator(line: &str, name: &str, failure: &Failure) -> bool {
@@ -106,7 +111,7 @@ fn called(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
         // `cub::Traits` is an alias into `detail`, so the source must spell the scope itself.
         let line = failure.source_line(error)?;
         let name = format!("{}::{name}", mention::plain(scope));
-        (is_internal(&name) && mention::qualified_names(&line).map(mention::plain).any(|own| is_internal(&own)))
+        (is_internal(&name) && ["detail", "cuda_cub", "Dispatch"].iter().any(|word| line.contains(word)))
             .then_some(name)?
     } else {
         BAD_CALL.iter().find(|start| error.message.starts_with(*start))?;

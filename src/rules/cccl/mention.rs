@@ -40,8 +40,10 @@ fn named(error: &Diagnostic, failure: &Failure) -> Option<Removed> {
     match failed_lookup(error)? {
         ["", name] => Removed::named(name).or_else(|| through_using(name, failure)),
         [scope, name] => {
-            // These two forward to the class that held the members.
-            let scope = plain(scope).replace("::detail", "").replace("cub::Traits", "cub::NumericTraits");
+            let scope = plain(scope);
+            // `cub::Traits` only inherited its members.
+            let is_traits = matches!(scope.as_str(), "cub::Traits" | "cub::detail::Traits");
+            let scope = if is_traits { "cub::NumericTraits" } else { &scope };
             Removed::named(&format!("{scope}::{name}"))
         }
     }
