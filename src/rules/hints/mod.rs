@@ -27,6 +27,7 @@ mod relocation_overflow;
 mod separate_compilation;
 pub(crate) mod source;
 mod stale_header;
+mod standard_too_low;
 mod stray_nvcc_argument;
 mod targets;
 mod template_body_error;
@@ -37,6 +38,7 @@ mod unknown_standard;
 mod warp_without_sync;
 
 use super::{Failure, Rule};
+use crate::diagnostics::Diagnostic;
 
 /// With two toolkits mixed or a call that is wrong, any repair would paper over the real fault.
 pub static FIRST: &[&Rule] = &[&stale_header::RULE, &mixed_toolkits::RULE, &argument_count::RULE];
@@ -58,6 +60,7 @@ pub static RULES: &[&Rule] = &[
     &pytorch_removed_api::RULE,
     &relocation_overflow::RULE,
     &separate_compilation::RULE,
+    &standard_too_low::RULE,
     &stray_nvcc_argument::RULE,
     &texture_references::RULE,
     &thrust_tuple_get::RULE,
@@ -77,4 +80,9 @@ pub static LAST: &[&Rule] = &[
 
 fn this_nvcc(failure: &Failure) -> String {
     failure.cuda_version().map_or_else(|| "this nvcc".to_owned(), |release| format!("the nvcc of CUDA {release}"))
+}
+
+/// The text of an `#error`, which gcc, clang and nvcc each introduce in their own way.
+fn directive_text(error: &Diagnostic) -> &str {
+    error.message.trim_start_matches("#error").trim_start_matches(" directive:").trim_start_matches([' ', '"'])
 }

@@ -111,7 +111,7 @@ fn judge(report: &Report, error: &Diagnostic, failure: &Failure) -> Option<Findi
 }
 
 fn way_out(name: &str, caller: &str, declarer: &str, is_too_many: bool) -> String {
-    if name == "CheckInputs" && caller.ends_with("collective/sharded_moe.cc") && !is_too_many {
+    if name == "CheckInputs" && caller.ends_with("sharded_moe.cc") && !is_too_many {
         return "onnxruntime builds this file only for NCCL: configure with -Donnxruntime_USE_NCCL=OFF, or apply its pull request 27276".to_owned();
     }
     let edit =

@@ -111,7 +111,11 @@ fn parameter(text: &str) -> Item {
 }
 
 fn written(found: &Application, at: Location) -> Declaration {
-    let items = || found.items.iter().filter(|item| !matches!(**item, "void" | "..."));
+    // A pack or an ellipsis takes any number.
+    if found.items.iter().any(|item| item.contains("...")) {
+        return Declaration { at: Some(at), ..Declaration::default() };
+    }
+    let items = || found.items.iter().filter(|item| **item != "void");
     let required = items().filter(|item| !item.contains('=')).count();
     Declaration {
         at: Some(at),
