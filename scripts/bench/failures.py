@@ -9,7 +9,7 @@ SOURCES = {
     "template errors": "#include <algorithm>\n#include <list>\n#include <string>\n"
     + "".join(f"struct S{n} {{}}; void f{n}(std::list<S{n}> l) {{ std::sort(l.begin(), l.end()); }}\n" for n in range(40)),
     "undeclared names": "#include <string>\n" + "".join(f"int f{n}() {{ return unknown{n}; }}\n" for n in range(2000)),
-    "warnings, then an error": "".join(f"int f{n}(int unused) {{ return 0; }}\n" for n in range(8000)),
+    "warnings, then an error": "".join(f"int f{n}(int unused) {{ return 0; }}\n" for n in range(2000)),
 }
 
 
@@ -21,7 +21,7 @@ def run(bench: Bench) -> None:
     heading("A failure with", "1 MB", "10 MB", "Peak memory at 1 GB")
     for name, source in SOURCES.items():
         bench.write("a.cpp", source)
-        words = [str(real), "-Wextra", "-fsyntax-only", "a.cpp"]
+        words = [str(real), "-Wunused-parameter", "-c", "a.cpp"]
         text = subprocess.run(words, cwd=bench.work, env=bench.environment(), capture_output=True, text=True).stderr
         megabyte = bench.write("text", (text * (1 + 1_000_000 // len(text)))[:1_000_000].rpartition("\n")[0] + "\n")
 

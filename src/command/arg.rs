@@ -2,26 +2,29 @@ use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 
+use smallvec::{SmallVec, smallvec};
+
 /// One option with its value, or one input file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Arg {
-    pub(super) words: Vec<OsString>,
+    pub(super) words: SmallVec<[OsString; 1]>,
     pub(super) name: Cow<'static, str>,
     /// Where the value starts in the last word.
-    pub(super) value_at: Option<usize>,
+    pub(super) value_at: Option<u32>,
     pub(super) foreign: bool,
     /// It takes the next word, and there was none.
     pub(super) awaits_value: bool,
     /// Index of the response file or variable that it came from.
-    pub(super) bundle: Option<usize>,
+    pub(super) bundle: Option<u16>,
     /// Its text in an nvcc options file, where that has escapes that mean something else on a command line.
-    pub(super) escaped: Option<Vec<u8>>,
+    pub(super) escaped: Option<Box<[u8]>>,
 }
 
 impl Arg {
     pub(super) fn new(word: OsString, name: impl Into<Cow<'static, str>>, value_at: Option<usize>) -> Self {
+        let value_at = value_at.and_then(|at| at.try_into().ok());
         Self {
-            words: vec![word],
+            words: smallvec![word],
             name: name.into(),
             value_at,
             foreign: false,
@@ -64,7 +67,7 @@ impl Arg {
     /// The option's value, or the input's path.
     pub fn value(&self) -> Option<&OsStr> {
         let last = self.words.last()?.as_bytes();
-        Some(OsStr::from_bytes(&last[self.value_at?..]))
+        Some(OsStr::from_bytes(&last[self.value_at? as usize..]))
     }
 
     /// The value as text; empty if there is none or it is not UTF-8.

@@ -21,14 +21,14 @@ impl Command {
     pub fn prepend(&mut self, words: impl IntoIterator<Item = impl Into<OsString>>) {
         self.spell_out_variable(read::PREPEND_VARIABLE);
         let args = read::arguments(self.driver(), words.into_iter().map(Into::into));
-        self.args.splice(..0, args);
+        self.args_mut().splice(..0, args);
     }
 
     /// Adds words, in this compiler's own grammar, after all others.
     pub fn append(&mut self, words: impl IntoIterator<Item = impl Into<OsString>>) {
         self.spell_out_variable(read::APPEND_VARIABLE);
         let args = read::arguments(self.driver(), words.into_iter().map(Into::into));
-        self.args.extend(args);
+        self.args_mut().extend(args);
     }
 
     /// The word that gets a gcc flag to the host compiler: the flag itself, or nvcc's `-Xcompiler=…`.
@@ -44,16 +44,17 @@ impl Command {
     /// Replaces each argument for which `replacement` gives words (none, to drop it). Says whether any was.
     pub fn rewrite(&mut self, mut replacement: impl FnMut(&Arg) -> Option<Vec<OsString>>) -> bool {
         let mut changed = false;
-        for arg in std::mem::take(&mut self.args) {
+        for arg in std::mem::take(self.args_mut()) {
             let Some(words) = replacement(&arg) else {
-                self.args.push(arg);
+                self.args_mut().push(arg);
                 continue;
             };
             changed = true;
             if let Some(bundle) = arg.bundle {
-                self.bundles[bundle].intact = false;
+                self.bundles[usize::from(bundle)].intact = false;
             }
-            self.args.extend(read::arguments(self.compiler.driver, words));
+            let args = read::arguments(self.driver(), words);
+            self.args_mut().extend(args);
         }
         changed
     }
@@ -95,11 +96,11 @@ impl Command {
     pub fn spell(&self, mut store: impl FnMut(Vec<u8>) -> anyhow::Result<PathBuf>) -> anyhow::Result<Spelled> {
         let mut words = Vec::with_capacity(self.args.len());
         let mut previous = None;
-        for arg in &self.args {
-            match (arg.bundle.map(|bundle| &self.bundles[bundle]), &arg.escaped) {
+        for arg in self.args() {
+            match (arg.bundle.map(|bundle| &self.bundles[usize::from(bundle)]), &arg.escaped) {
                 (Some(bundle), _) if bundle.intact && arg.bundle == previous => {}
                 (Some(bundle), _) if bundle.intact => words.extend_from_slice(&bundle.words),
-                (_, Some(text)) => words.extend(["-optf".into(), store(text.clone())?.into()]),
+                (_, Some(text)) => words.extend(["-optf".into(), store(text.to_vec())?.into()]),
                 _ => words.extend_from_slice(&arg.words),
             }
             previous = arg.bundle;

@@ -31,7 +31,7 @@ impl Command {
         // nvcc's `-x` holds for every input; gcc's for those after it.
         let mut forced = if self.is_nvcc() { self.text("-x") } else { None };
         let mut sources = Vec::new();
-        for arg in &self.args {
+        for arg in self.args() {
             if arg.name() == "-x" && !self.is_nvcc() {
                 forced = Some(arg.text()).filter(|language| *language != "none");
             } else if let Some(path) = arg.value().filter(|_| arg.is_input()).map(Path::new) {

@@ -13,6 +13,7 @@ pub mod response;
 use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub use arg::Arg;
 pub use edit::Spelled;
@@ -56,7 +57,8 @@ pub struct Command {
     pub compiler: Compiler,
     /// A program of ours to run as `THROUGH COMPILER ARGS…`, in place of any launcher.
     pub through: Option<PathBuf>,
-    args: Vec<Arg>,
+    /// Shared until edited: most copies of a command never are.
+    args: Arc<Vec<Arg>>,
     bundles: Vec<Bundle>,
 }
 
@@ -64,7 +66,7 @@ impl Command {
     /// The command as the compiler will see it, with response files and nvcc's variables read in.
     /// `None` if one of them is a pipe, missing, malformed or past our limits.
     pub fn read(compiler: Compiler, words: impl IntoIterator<Item = OsString>) -> Option<Self> {
-        let mut command = Self { compiler, through: None, args: Vec::new(), bundles: Vec::new() };
+        let mut command = Self { compiler, through: None, args: Arc::default(), bundles: Vec::new() };
         let is_nvcc = command.is_nvcc();
         let mut reader = read::Reader::new(&mut command);
         if is_nvcc {
@@ -79,7 +81,7 @@ impl Command {
 
     /// The words alone, with no look at files or the environment: for commands found in logs.
     pub fn parse(compiler: Compiler, words: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        let args = read::arguments(compiler.driver, words.into_iter().map(Into::into));
+        let args = read::arguments(compiler.driver, words.into_iter().map(Into::into)).collect::<Vec<_>>().into();
         Self { compiler, through: None, args, bundles: Vec::new() }
     }
 
@@ -102,6 +104,10 @@ impl Command {
 
     pub fn args(&self) -> &[Arg] {
         &self.args
+    }
+
+    fn args_mut(&mut self) -> &mut Vec<Arg> {
+        Arc::make_mut(&mut self.args)
     }
 
     /// Every argument whose [`Arg::name`] is `name`.
@@ -142,7 +148,7 @@ impl Command {
         }
         let passed_on = |arg: &Arg| match arg.name() {
             "-Xcompiler" => nvcc::host_words(arg),
-            _ if arg.is_foreign() => arg.words.clone(),
+            _ if arg.is_foreign() => arg.words.to_vec(),
             _ => Vec::new(),
         };
         Cow::Owned(Self::parse(Compiler::named("g++"), self.args.iter().flat_map(passed_on)))

@@ -15,14 +15,10 @@ pub const PREPEND_VARIABLE: &str = "NVCC_PREPEND_FLAGS";
 pub const APPEND_VARIABLE: &str = "NVCC_APPEND_FLAGS";
 
 /// Splits words into arguments, with no look at any file.
-pub fn arguments(driver: Driver, words: impl IntoIterator<Item = OsString>) -> Vec<Arg> {
+pub fn arguments(driver: Driver, words: impl IntoIterator<Item = OsString>) -> impl Iterator<Item = Arg> {
     let read = if driver == Driver::Nvcc { nvcc::read } else { gnu::read };
     let mut words = words.into_iter();
-    let mut args = Vec::with_capacity(words.size_hint().0);
-    while let Some(word) = words.next() {
-        args.push(read(word, &mut words));
-    }
-    args
+    std::iter::from_fn(move || Some(read(words.next()?, &mut words)))
 }
 
 /// Adds words to a command. Each step gives `None` if we cannot be sure what the compiler will read.
@@ -46,16 +42,17 @@ impl<'a> Reader<'a> {
     pub fn words(
         &mut self,
         words: &mut dyn Iterator<Item = OsString>,
-        bundle: Option<usize>,
+        bundle: Option<u16>,
         depth: usize,
     ) -> Option<()> {
+        self.command.args_mut().reserve(words.size_hint().0);
         for arg in arguments(self.command.driver(), words) {
             self.argument(arg, bundle, depth)?;
         }
         Some(())
     }
 
-    fn argument(&mut self, arg: Arg, bundle: Option<usize>, depth: usize) -> Option<()> {
+    fn argument(&mut self, arg: Arg, bundle: Option<u16>, depth: usize) -> Option<()> {
         // The value would be whatever comes after this file, or whatever we append.
         if arg.awaits_value {
             return None;
@@ -70,14 +67,15 @@ impl<'a> Reader<'a> {
             },
         };
         if files.is_empty() {
-            self.command.args.push(Arg { bundle, ..arg });
+            self.command.args_mut().push(Arg { bundle, ..arg });
             return Some(());
         }
-        let bundle = bundle.unwrap_or_else(|| self.open(Bundle { words: arg.words, variable: None, intact: true }));
+        let bundle =
+            bundle.unwrap_or_else(|| self.open(Bundle { words: arg.words.to_vec(), variable: None, intact: true }));
         files.iter().try_for_each(|file| self.file(file, bundle, depth + 1))
     }
 
-    fn file(&mut self, path: &OsStr, bundle: usize, depth: usize) -> Option<()> {
+    fn file(&mut self, path: &OsStr, bundle: u16, depth: usize) -> Option<()> {
         // Reading a pipe would take its content away from the compiler.
         if depth > DEEPEST_NESTING || !std::fs::metadata(path).ok()?.is_file() {
             return None;
@@ -91,18 +89,19 @@ impl<'a> Reader<'a> {
         let (values, spellings): (Vec<_>, Vec<_>) =
             response::split_file(&text, driver).into_iter().map(|Word { value, spelling }| (value, spelling)).unzip();
         let mut spellings = spellings.as_slice();
+        self.command.args_mut().reserve(values.len());
         for mut arg in arguments(driver, values) {
             let own = spellings.split_off(..arg.words.len())?;
             if driver == Driver::Nvcc && own.iter().any(|spelling| spelling.contains(&b'\\')) {
-                arg.escaped = Some(own.join(&b' '));
+                arg.escaped = Some(own.join(&b' ').into());
             }
             self.argument(arg, Some(bundle), depth)?;
         }
         Some(())
     }
 
-    fn open(&mut self, bundle: Bundle) -> usize {
+    fn open(&mut self, bundle: Bundle) -> u16 {
         self.command.bundles.push(bundle);
-        self.command.bundles.len() - 1
+        self.command.bundles.len() as u16 - 1
     }
 }

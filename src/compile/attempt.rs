@@ -4,12 +4,13 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use nix::sys::signal::Signal;
 
 use super::plan::Plan;
 use super::{Launcher, job, plain};
 use crate::command::{Command, shell_line};
 use crate::diagnostics::{self, Diagnostic};
-use crate::process::{Ending, Job, Output, Watcher, channel};
+use crate::process::{Ending, Job, Output, Status, Watcher, channel};
 use crate::rules::Draft;
 use crate::settings::Settings;
 use crate::shims::store;
@@ -81,7 +82,10 @@ impl<'a> Prepared<'a> {
         let mut output = Output::new(true);
         let ending = capture(&job, command, &mut output, merged, watcher);
         let mut diagnostics = Vec::new();
-        if matches!(ending, Ending::Finished(status) if !status.passed()) {
+        if ending == Ending::Finished(Status::Killed(Signal::SIGKILL)) {
+            // clang has no driver left to report that it was killed; this is the shell's word for it.
+            diagnostics = diagnostics::parse(&b"Killed\n"[..]);
+        } else if matches!(ending, Ending::Finished(Status::Exited(1..))) {
             diagnostics = diagnostics::parse(output.stderr());
             if let Some((job, command)) = plain::rerun(command, &diagnostics, settings) {
                 let mut unseen = Output::new(false);
@@ -128,8 +132,8 @@ impl Attempt<'_> {
 
     /// Nothing may run after it: it passed, was signalled, or has already been shown.
     pub fn is_final(&self) -> bool {
-        use crate::process::Status::Exited;
-        self.output.is_released() || !matches!(self.ending, Ending::Finished(Exited(1..)) | Ending::StoppedByWatcher)
+        self.output.is_released()
+            || !matches!(self.ending, Ending::Finished(Status::Exited(1..)) | Ending::StoppedByWatcher)
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {

@@ -5,10 +5,10 @@ mod output;
 mod signals;
 pub mod tree;
 
-use std::ffi::{CString, OsStr, OsString};
+use std::ffi::{CStr, OsStr, OsString};
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 
@@ -161,13 +161,23 @@ impl Job {
         let is_changed = |name: &OsStr| self.environment.iter().any(|(changed, _)| changed == name);
         let inherited = std::env::vars_os().filter(|(name, _)| !is_changed(name));
         let set = self.environment.iter().filter_map(|(name, value)| Some((name.clone(), value.clone()?)));
-        let assignment =
-            |(name, value): (OsString, OsString)| CString::new([name.as_bytes(), b"=", value.as_bytes()].concat());
-        let environment = inherited.chain(set).map(assignment).collect::<Result<Vec<_>, _>>()?;
-        let words =
-            self.words.iter().map(|word| CString::new(word.clone().into_vec())).collect::<Result<Vec<_>, _>>()?;
-        Ok(posix_spawn(&self.program, &actions, &attributes, &words, &environment)?)
+        let (mut environment, mut words) =
+            (Vec::new(), Vec::with_capacity(self.words.iter().map(|word| word.len() + 1).sum()));
+        for (name, value) in inherited.chain(set) {
+            [name.as_bytes(), b"=", value.as_bytes(), b"\0"].into_iter().for_each(|part| environment.extend(part));
+        }
+        for word in &self.words {
+            [word.as_bytes(), b"\0"].into_iter().for_each(|part| words.extend(part));
+        }
+        Ok(posix_spawn(&self.program, &actions, &attributes, &c_strings(&words), &c_strings(&environment))?)
     }
+}
+
+/// One buffer for all spares an allocation for each.
+fn c_strings(mut packed: &[u8]) -> Vec<&CStr> {
+    let next =
+        || CStr::from_bytes_until_nul(packed).ok().inspect(|string| packed = &packed[string.count_bytes() + 1..]);
+    std::iter::from_fn(next).collect()
 }
 
 fn ending_of(child: Pid, signals: &Signals) -> Result<Option<Ending>, Errno> {

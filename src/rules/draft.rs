@@ -34,7 +34,9 @@ impl<'a> Draft<'a> {
     /// The text of a script that runs `cudashim --adapter WORDS… "$@"`.
     pub fn adapter_script(&self, words: &[&str]) -> Option<String> {
         let program = std::env::current_exe().ok()?;
-        let line = shell_words::join([program.to_str()?, "--adapter"].iter().chain(words));
+        // After an upgrade in mid-build the kernel marks our old path, where the new program now is.
+        let program = program.to_str()?.trim_end_matches(" (deleted)");
+        let line = shell_words::join([program, "--adapter"].iter().chain(words));
         Some(format!("#!/bin/sh\nexec {line} \"$@\"\n"))
     }
 }

@@ -36,6 +36,7 @@ fn death_by_signal_is_the_compilers() {
         let project = with_site_rule(&format!("echo dying >&2; ulimit -c 0; kill -{} $$", signal as i32));
         let run = project.cudashim().args(["./gcc", "-c", "a.c"]).fails().says("dying");
         assert_eq!(run.status.signal(), Some(signal as i32));
+        assert_eq!(run.stderr.contains("hint[compiler-killed]"), signal == Signal::SIGKILL);
     }
 }
 
