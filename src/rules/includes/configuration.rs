@@ -24,8 +24,10 @@ impl Library {
 
     fn configured_by(name: &str) -> Option<Self> {
         let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
-        let is_feature_test = name.starts_with('_') && (name.ends_with("_SOURCE") || name.ends_with("_BITS"));
-        if is_feature_test || starts(&["__STDC_WANT_", "_XOPEN_", "_REENTRANT", "_THREAD_SAFE"]) {
+        let is_feature_test = name.starts_with('_') && name.ends_with("_SOURCE");
+        if is_feature_test
+            || starts(&["__STDC_WANT_", "_XOPEN_", "_FILE_OFFSET_BITS", "_TIME_BITS", "_REENTRANT", "_THREAD_SAFE"])
+        {
             Some(Self::C)
         } else if starts(&["_GLIBCXX_", "_LIBCPP_"]) {
             Some(Self::Cxx)
@@ -54,7 +56,10 @@ pub fn pending(unit: &Unit, header: &str, added: usize, needed: usize) -> Option
             Some(library) => Some(library) <= reads && at < first_read(unit, library),
             None => name == "NDEBUG" && at < needed && (header.contains("assert") || reads == Some(Library::Cccl)),
         };
-        if matters {
+        // A project's own `CUB_CHECK(call)` configures nothing.
+        let takes_arguments =
+            body.as_ref().is_some_and(|body| body.starts_with('(') && body.contains(char::is_alphabetic));
+        if matters && !takes_arguments {
             let is_plain =
                 body.iter().flat_map(|body| body.bytes()).all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
             (*is_certain && is_plain).then(|| settings.push((name.clone(), body.clone())))?;
