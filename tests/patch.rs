@@ -53,8 +53,19 @@ fn a_repair_of_flags_is_listed_with_them() {
         .says(&format!("add -isystem {include}"));
 }
 
+fn a_renamed_function_is_renamed() {
+    let source = "#include <cuda_runtime.h>\n// cudaThreadSynchronize\nvoid wait() { cudaThreadSynchronize(); }\n";
+    let project = Project::with(&[("a.cpp", source)]);
+    let command =
+        [&testkit::compiler("gcc-15"), "-isystem", &testkit::cuda_include("cuda-13.1-full"), "-c", "../a.cpp"];
+    patch_after(&project, &command);
+    assert_eq!(project.text("a.cpp"), source.replace("{ cudaThread", "{ cudaDevice"));
+    builds_bare(&project, &command);
+}
+
 testkit::suite! {
     each_include_lands_in_the_file_that_uses_the_name: ["gcc-15"],
     a_header_outside_the_project_is_listed_and_left_alone: ["gcc-15"],
     a_repair_of_flags_is_listed_with_them: ["gcc-15", "cuda-13.1-full"],
+    a_renamed_function_is_renamed: ["gcc-15", "cuda-13.1-full"],
 }

@@ -32,7 +32,10 @@ pub fn the_search_finds_the_usual_header_in_old_and_new_toolkits() {
 
 pub fn libcudacxx_cub_and_cooperative_groups_are_repaired() {
     let source = "#include <cooperative_groups.h>
+        #include <thrust/version.h>
         namespace cg = cooperative_groups;
+        using namespace thrust;
+        long span(int* p) { return distance(p, p); }
         __global__ void sum(int* p) {
             __shared__ typename cub::WarpScan<int>::TempStorage storage;
             cuda::std::bitset<2> bits;
@@ -40,6 +43,7 @@ pub fn libcudacxx_cub_and_cooperative_groups_are_repaired() {
         }";
     let run = wrapped(&Project::with(&[("a.cu", source)]), "cuda-13.1-full", "-arch=sm_80 -ptx a.cu").passes();
     run.says("<cub/warp/warp_scan.cuh> for cub::WarpScan")
+        .says("<thrust/distance.h>")
         .says("<cuda/std/bitset>")
         .says("<cooperative_groups/reduce.h>");
 }

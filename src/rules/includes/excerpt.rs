@@ -13,6 +13,8 @@ pub struct Written<'a> {
     pub path: String,
     /// How many of its first parts the compiler did find.
     pub found_parts: usize,
+    /// Where the error itself tells it.
+    pub header: Option<&'static str>,
     pub before: &'a [Token<'a>],
     pub after: &'a [Token<'a>],
     /// Above (-1), on (0) or below (1) the error's line.
@@ -84,6 +86,7 @@ impl Excerpt {
             Written {
                 path: tokens[range.clone()].iter().map(|token| token.text).collect(),
                 found_parts: 0,
+                header: None,
                 before: &tokens[..range.start],
                 after: &tokens[range.end..],
                 line: isize::from(start > self.line.end) - isize::from(start < self.line.start),

@@ -1,5 +1,7 @@
 //! Which library name a written name stands for, if any.
 
+use std::collections::BTreeSet;
+
 use super::cuda_libraries;
 use super::excerpt::Written;
 use super::names::{self, Entry, Kind};
@@ -22,47 +24,64 @@ pub struct Context<'a> {
 
 impl Context<'_> {
     pub fn meaning(&self, written: &Written) -> Option<Meaning> {
-        self.readings(written).into_iter().find_map(|(prefix, path)| {
-            let parts: Vec<_> = path.split("::").collect();
-            // `std::chrono::steady_clock::now` is declared with its class.
-            (written.found_parts + 1..=parts.len()).rev().find_map(|length| {
-                let name = format!("{prefix}{}", parts[..length].join("::"));
-                let header = self.header(&name, written, length < parts.len())?;
-                Some(Meaning { name, header })
-            })
+        if let Some(header) = written.header {
+            return Some(Meaning { name: written.path.clone(), header: header.to_owned() });
+        }
+        let path = self.without_alias(written.path.trim_start_matches("::"));
+        let within = |prefix: &str| self.longest_known(prefix, &path, written);
+        let mut used: Vec<_> = self.used_prefixes(&path, written).iter().filter_map(|prefix| within(prefix)).collect();
+        used.dedup_by(|a, b| a.header == b.header);
+        let by_arguments = || within("std::").filter(|_| takes_iterators(written));
+        match used.len() {
+            1 if !is_called_as_in_c(written) => used.pop(),
+            0 | 1 => within("").or_else(by_arguments),
+            // Thrust and std share many names, and either could be meant.
+            _ => None,
+        }
+    }
+
+    /// `std::chrono::steady_clock::now` is declared with its class.
+    fn longest_known(&self, prefix: &str, path: &str, written: &Written) -> Option<Meaning> {
+        let parts: Vec<_> = path.split("::").collect();
+        (written.found_parts + 1..=parts.len()).rev().find_map(|length| {
+            let name = format!("{prefix}{}", parts[..length].join("::"));
+            let header = self.header(&name, written, length < parts.len())?;
+            Some(Meaning { name, header })
         })
     }
 
-    /// Each namespace that the path may start from, with the path, likeliest first.
-    fn readings(&self, written: &Written) -> Vec<(String, String)> {
-        let path = written.path.trim_start_matches("::");
-        let (first, rest) = path.split_at(path.find("::").unwrap_or(path.len()));
-        if let Some(target) =
-            self.unit.and_then(|unit| unit.outline.namespace_aliases.get(first)).filter(|_| !rest.is_empty())
-        {
-            return vec![(String::new(), format!("{target}{rest}"))];
+    fn without_alias(&self, path: &str) -> String {
+        let expanded = path
+            .split_once("::")
+            .and_then(|(first, rest)| Some(format!("{}::{rest}", self.unit?.outline.namespace_aliases.get(first)?)));
+        expanded.unwrap_or_else(|| path.to_owned())
+    }
+
+    /// The namespaces that an unqualified path may start from, each with its `::`.
+    fn used_prefixes(&self, path: &str, written: &Written) -> Vec<String> {
+        let root = path.split("::").next().unwrap_or(path);
+        if root == "std" || cuda_libraries::is_theirs(root) {
+            return Vec::new();
         }
-        let mut spaces = self.unit.map(|unit| unit.outline.used_namespaces.clone()).unwrap_or_default();
-        let gcc_sees_std = self
-            .error
-            .notes
+        let outline = self.unit.map(|unit| &unit.outline);
+        let gcc_note = format!("'std::{root}' is defined in header");
+        let specialises = written.previous() == "struct"
+            && outline.is_some_and(|outline| outline.declarations.iter().any(|found| found.name == "std"));
+        let sees_std = specialises || self.error.notes.iter().any(|note| note.message.starts_with(&gcc_note));
+        let used = outline
             .iter()
-            .any(|note| note.message.starts_with(&format!("'std::{first}' is defined in header")));
-        let specialises =
-            self.unit.is_some_and(|unit| unit.outline.declarations.iter().any(|declaration| declaration.name == "std"));
-        if gcc_sees_std || specialises && written.previous() == "struct" || takes_iterators(written) {
-            spaces.push("std".to_owned());
-        }
-        let below_std: Vec<_> =
-            spaces.iter().filter(|space| !space.starts_with("std")).map(|space| format!("std::{space}")).collect();
-        let mut prefixes: Vec<_> = spaces.iter().chain(&below_std).map(|space| format!("{space}::")).collect();
-        // Thrust and std share many names; with both in use, either could be meant.
-        prefixes.sort_by_key(|prefix| !prefix.starts_with("std::"));
-        prefixes.insert(
-            if is_called_as_in_c(written) { 0 } else { prefixes.partition_point(|prefix| prefix.starts_with("std::")) },
-            String::new(),
-        );
-        prefixes.into_iter().map(|prefix| (prefix, path.to_owned())).collect()
+            .flat_map(|outline| &outline.used_namespaces)
+            .map(String::as_str)
+            .chain(sees_std.then_some("std"));
+        // `using namespace chrono;` follows `using namespace std;`.
+        let in_full = |space: &str| {
+            if names::entries(&format!("std::{space}")).is_empty() {
+                format!("{space}::")
+            } else {
+                format!("std::{space}::")
+            }
+        };
+        used.map(in_full).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     fn header(&self, name: &str, written: &Written, has_member: bool) -> Option<String> {

@@ -5,6 +5,7 @@
 
 mod conditions;
 pub mod outline;
+mod reader;
 pub mod search;
 pub mod tokens;
 pub mod unit;

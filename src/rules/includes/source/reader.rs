@@ -1,0 +1,236 @@
+//! As much of a preprocessor as it takes to list a unit's steps.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::conditions::{self, Macro, Truth};
+use super::outline::Scope;
+use super::search::Search;
+use super::tokens::{Token, included, tokens};
+use super::unit::{Include, Mention, Precompiled, Step, Unit, identity, read_text};
+use crate::command::{Command, Language};
+use crate::rules::includes::names;
+
+/// The compilers' own limit.
+const DEEPEST: usize = 200;
+
+#[rustfmt::skip]
+const OTHER_PLATFORMS: &[&str] = &[
+    "_AIX", "_MSC_VER", "_WIN32", "_WIN64", "__APPLE__", "__BORLANDC__", "__CUDACC_RTC__", "__CYGWIN__",
+    "__EMSCRIPTEN__", "__FreeBSD__", "__MACH__", "__MINGW32__", "__MINGW64__", "__NetBSD__", "__OpenBSD__", "__sun",
+];
+
+pub fn read(path: &Path, text: &str, language: Language, command: &Command, search: &Search) -> Unit {
+    let mut reader = Reader::new(language, command, search);
+    let clang_words = command.values("-Xclang");
+    let through_clang = clang_words.windows(2).filter(|pair| pair[0] == "-include").map(|pair| pair[1].clone());
+    if language == Language::Cuda {
+        let header = "cuda_runtime.h".to_owned();
+        reader.unit.steps.push(Step::Include(Include {
+            header,
+            level: 1,
+            is_certain: true,
+            has_room: false,
+            is_precompiled: false,
+        }));
+    }
+    for header in command.values("-include").into_iter().chain(through_clang) {
+        reader.include(&header.to_string_lossy(), Some(Path::new("")), 1);
+    }
+    if let Some(precompiled) = &mut reader.unit.precompiled {
+        precompiled.in_source = None;
+    }
+    reader.unit.files.insert(identity(path));
+    reader.file(path, text, 0);
+    reader.unit
+}
+
+/// One `#if` that is still open.
+struct Branch {
+    /// Whether the present branch is compiled, given those around it.
+    truth: Truth,
+    /// Whether a branch so far was taken, or the whole is skipped.
+    taken: Truth,
+    around: Truth,
+    scopes: Vec<Scope>,
+}
+
+struct Reader<'a> {
+    unit: Unit,
+    language: Language,
+    command: &'a Command,
+    search: &'a Search,
+    macros: HashMap<String, Macro>,
+    branches: Vec<Branch>,
+    place: (Arc<Path>, usize),
+    open_pragmas: usize,
+    is_precompiled: bool,
+    /// A library that may define macros of any name has been included.
+    has_foreign_macros: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn new(language: Language, command: &'a Command, search: &'a Search) -> Self {
+        let predefined = [
+            ("__cplusplus", language != Language::C),
+            ("__CUDACC__", language == Language::Cuda),
+            ("__NVCC__", command.is_nvcc()),
+            ("__GNUC__", true),
+            ("__linux__", true),
+            ("__unix__", true),
+        ];
+        let macros = predefined.into_iter().chain(OTHER_PLATFORMS.iter().map(|name| (*name, false)));
+        let state = |(name, is_defined): (&str, bool)| {
+            (name.to_owned(), if is_defined { Macro::Defined(None) } else { Macro::Undefined })
+        };
+        Self {
+            unit: Unit { is_c: language == Language::C, ..Unit::default() },
+            language,
+            command,
+            search,
+            macros: macros.map(state).collect(),
+            branches: Vec::new(),
+            place: (Path::new("").into(), 0),
+            open_pragmas: 0,
+            is_precompiled: false,
+            has_foreign_macros: false,
+        }
+    }
+
+    fn truth(&self) -> Truth {
+        self.branches.last().map_or(Truth::Yes, |branch| branch.truth)
+    }
+
+    fn file(&mut self, path: &Path, text: &str, level: usize) {
+        let outer_branches = self.branches.len();
+        let mut all = tokens(text).peekable();
+        let mut previous = "";
+        let shared = Arc::from(path);
+        while let Some(token) = all.next() {
+            self.place = (Arc::clone(&shared), token.at);
+            match token.directive() {
+                Some((keyword @ ("if" | "ifdef" | "ifndef"), operand)) => {
+                    self.open_branch(keyword, operand, all.peek())
+                }
+                Some(("endif", _)) => self.branches.truncate(outer_branches.max(self.branches.len().saturating_sub(1))),
+                Some((keyword, operand)) if keyword.starts_with("el") => self.next_branch(keyword, operand),
+                _ if self.truth() == Truth::No => {}
+                Some(("include", operand)) => match included(operand) {
+                    Some((header, is_quoted)) => self.include(header, path.parent().filter(|_| is_quoted), level + 1),
+                    None => self.has_foreign_macros = true,
+                },
+                Some((keyword @ ("define" | "undef"), operand)) => self.define(operand, keyword == "define"),
+                Some(("pragma", operand)) => self.pragma(operand),
+                Some(_) => {}
+                None => {
+                    if !matches!(std::mem::replace(&mut previous, token.text), "." | "->") {
+                        self.mention(token);
+                    }
+                    self.unit.outline.is_uncertain = self.truth() == Truth::Maybe;
+                    self.unit.outline.feed(token);
+                }
+            }
+        }
+        self.branches.truncate(outer_branches);
+    }
+
+    fn mention(&mut self, token: Token) {
+        if let Some(mention) = self.unit.mentions.get_mut(token.text) {
+            mention.count += 1;
+        } else if token.is_word() {
+            self.unit.mentions.insert(
+                token.text.to_owned(),
+                Mention { step: self.unit.steps.len(), place: self.place.clone(), count: 1 },
+            );
+        }
+    }
+
+    fn look_up(&self, name: &str) -> Macro {
+        let is_library_name =
+            name.starts_with('_') || !names::entries(name).is_empty() || matches!(name, "linux" | "unix");
+        let is_cuda_name = self.language == Language::Cuda && name.to_ascii_uppercase().starts_with("CU");
+        match (self.macros.get(name), self.command.defined(name)) {
+            (Some(state), _) => *state,
+            (None, Some(body)) => Macro::with_body(&body),
+            _ if is_library_name || is_cuda_name || self.has_foreign_macros && name != "NDEBUG" => Macro::Unknown,
+            _ => Macro::Undefined,
+        }
+    }
+
+    fn open_branch(&mut self, keyword: &str, operand: &str, next: Option<&Token>) {
+        // An include guard, or a default: `#ifndef NAME` just ahead of `#define NAME`.
+        let defined_next = next.and_then(Token::directive).filter(|(keyword, _)| *keyword == "define");
+        let guard = defined_next.and_then(|(_, operand)| tokens(operand).next()).map(|name| name.text);
+        let look_up = |name: &str| match self.look_up(name) {
+            Macro::Unknown if Some(name) == guard && !self.macros.contains_key(name) => Macro::Undefined,
+            state => state,
+        };
+        let (taken, around) = (conditions::holds(keyword, operand, &look_up), self.truth());
+        self.unit.fallbacks.extend(guard.filter(|name| operand.contains(name)).map(str::to_owned));
+        self.branches.push(Branch {
+            truth: taken.min(around),
+            taken,
+            around,
+            scopes: self.unit.outline.scopes.clone(),
+        });
+    }
+
+    fn next_branch(&mut self, keyword: &str, operand: &str) {
+        let holds = conditions::holds(keyword, operand, &|name| self.look_up(name));
+        let Some(branch) = self.branches.last_mut() else { return };
+        branch.truth = holds.min(branch.taken.opposite()).min(branch.around);
+        branch.taken = branch.taken.max(holds);
+        // Two branches that each open a brace open only one.
+        if branch.truth != Truth::No {
+            self.unit.outline.scopes.clone_from(&branch.scopes);
+        }
+    }
+
+    fn define(&mut self, operand: &str, has_body: bool) {
+        let mut words = tokens(operand);
+        let Some(name) = words.next() else { return };
+        let body: Vec<_> = words.collect();
+        body.iter().for_each(|token| self.mention(*token));
+        let body = has_body.then(|| body.iter().map(|token| token.text).collect::<Vec<_>>().join(" "));
+        let is_certain = self.truth() == Truth::Yes;
+        let state =
+            if is_certain { body.as_deref().map_or(Macro::Undefined, Macro::with_body) } else { Macro::Unknown };
+        self.macros.insert(name.text.to_owned(), state);
+        self.unit.steps.push(Step::Macro { name: name.text.to_owned(), body, is_certain });
+    }
+
+    fn pragma(&mut self, operand: &str) {
+        match tokens(operand).map(|token| token.text).collect::<Vec<_>>()[..] {
+            ["pack", "(", "pop" | ")", ..] | ["GCC", "visibility", "pop"] => {
+                self.open_pragmas = self.open_pragmas.saturating_sub(1)
+            }
+            ["pack", ..] | ["GCC", "visibility", "push", ..] => self.open_pragmas += 1,
+            _ => {}
+        }
+    }
+
+    fn include(&mut self, header: &str, beside: Option<&Path>, level: usize) {
+        let Some(path) = self.search.own_header(header, beside) else {
+            self.has_foreign_macros |= !names::is_header(header) && header != "cuda_runtime.h";
+            self.unit.steps.push(Step::Include(Include {
+                header: header.to_owned(),
+                level,
+                is_certain: self.truth() == Truth::Yes,
+                has_room: self.unit.outline.is_at_file_scope() && self.open_pragmas == 0,
+                is_precompiled: self.is_precompiled,
+            }));
+            return;
+        };
+        let is_new = level < DEEPEST && self.unit.files.insert(identity(&path));
+        let Some(text) = is_new.then(|| read_text(&path)).flatten() else { return };
+        let has_twin = |extension| Path::new(&format!("{}.{extension}", path.display())).exists();
+        let starts_precompiled = level == 1 && (has_twin("gch") || has_twin("pch"));
+        self.is_precompiled |= starts_precompiled;
+        self.file(&path, &text, level);
+        if starts_precompiled {
+            self.is_precompiled = false;
+            self.unit.precompiled = Some(Precompiled { in_source: Some(path), steps: self.unit.steps.len() });
+        }
+    }
+}
