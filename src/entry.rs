@@ -50,7 +50,7 @@ fn wrap(compiler: &OsStr, args: Vec<OsString>, launcher: Option<OsString>) -> Re
         settings.launcher = vec![launcher];
     }
     let compiler = locate::compiler(compiler, &settings)?;
-    compile::run(compiler, args, &settings)
+    compile::run(compiler, args, settings)
 }
 
 /// Under `cudashim run`, `ccache nvcc …` becomes `cudashim ccache nvcc …`: a cache in front never sees a retry.

@@ -1,5 +1,6 @@
 //! A cache in front of us knows only our own program, not the compiler and settings behind it.
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
@@ -32,10 +33,10 @@ pub fn fingerprint(programs: impl IntoIterator<Item = impl AsRef<Path>>, setting
 }
 
 /// Whether this is the preprocessor run whose output a cache is about to hash.
-pub fn is_asked_for(command: &Command) -> bool {
+pub fn is_asked_for(args: &[OsString]) -> bool {
     let parent = || std::fs::read_link(format!("/proc/{}/exe", nix::unistd::getppid()));
     let is_cache = |program: &Path| name::is_cache(program.to_string_lossy().trim_end_matches(" (deleted)").as_ref());
-    command.has("-E") && parent().is_ok_and(|parent| is_cache(&parent))
+    args.iter().any(|word| word == "-E") && parent().is_ok_and(|parent| is_cache(&parent))
 }
 
 /// Ends the preprocessed text with our fingerprint. It is said to come from a file that does not exist, which

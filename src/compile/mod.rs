@@ -27,13 +27,19 @@ use search::{Conclusion, search};
 use crate::command::{Command, Compiler};
 use crate::environment::real_paths;
 use crate::process::{Job, channel};
-use crate::settings::Settings;
+use crate::settings::{RuleSet, Settings};
 use crate::toolchain::locate;
 
-pub fn run(compiler: Compiler, args: Vec<OsString>, settings: &Settings) -> Result<ExitCode> {
+pub fn run(compiler: Compiler, args: Vec<OsString>, mut settings: Settings) -> Result<ExitCode> {
+    let is_for_cache = cache_key::is_asked_for(&args);
     if is_nested() {
-        return Err(job(&compiler, args, None).exec());
+        if !is_for_cache {
+            return Err(job(&compiler, args, None).exec());
+        }
+        // ccache's own links lead back here, and it must still learn which compiler it is caching.
+        (settings.deny, settings.launcher, settings.toolkit) = (RuleSet::all(), Vec::new(), None);
     }
+    let settings = &settings;
     let launcher = Launcher::find(settings)?;
     let bare = |args| job(&compiler, args, launcher.as_ref());
     // Whatever goes wrong on our side, the user still gets the bare compiler.
@@ -47,7 +53,7 @@ pub fn run(compiler: Compiler, args: Vec<OsString>, settings: &Settings) -> Resu
         command.inputs().next()?;
         real_paths::restore(&mut command);
         chosen_toolkit::put_first(&mut command, settings);
-        Some(wrapped(&command, launcher.as_ref(), settings))
+        Some(wrapped(&command, launcher.as_ref(), is_for_cache, settings))
     }));
     match outcome {
         Ok(Some(Ok(code))) => Ok(code),
@@ -61,8 +67,12 @@ pub fn run(compiler: Compiler, args: Vec<OsString>, settings: &Settings) -> Resu
     }
 }
 
-fn wrapped(command: &Command, launcher: Option<&Launcher>, settings: &Settings) -> Result<ExitCode> {
-    let is_for_cache = cache_key::is_asked_for(command);
+fn wrapped(
+    command: &Command,
+    launcher: Option<&Launcher>,
+    is_for_cache: bool,
+    settings: &Settings,
+) -> Result<ExitCode> {
     if settings.deny.is_all() && !is_for_cache || !can_run_twice(command) {
         return Err(attempt::job_for(command, launcher, settings)?.exec());
     }

@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 
 use crate::command::name::{self, CACHES, Name};
 use crate::command::{Driver, Role};
-use crate::settings::Settings;
+use crate::settings::{self, Settings};
 use crate::toolchain::toolkit::children;
 use crate::toolchain::{Toolkit, locate};
 
@@ -23,7 +23,7 @@ const COMPILER_VARIABLES: [&str; 7] =
     ["CC", "CXX", "CUDACXX", "CUDAHOSTCXX", "NVCC", "PYTORCH_NVCC", "CUDA_NVCC_EXECUTABLE"];
 const ROOT_VARIABLES: [&str; 3] = ["CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"];
 
-pub type Variables = BTreeMap<&'static str, OsString>;
+pub type Variables = BTreeMap<String, OsString>;
 
 /// The wrapper for `compiler`, a name or a path, under the real compiler's own name.
 pub fn wrapper(compiler: &OsStr, settings: &Settings) -> Result<PathBuf> {
@@ -38,15 +38,18 @@ pub fn wrapper(compiler: &OsStr, settings: &Settings) -> Result<PathBuf> {
 
 pub fn variables(settings: &Settings) -> Result<Variables> {
     let given = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty());
-    let mut variables = Variables::new();
+    // Compilers run in many folders, so a setting given as a relative path must not stay one.
+    let is_relative = |(variable, value): &(String, OsString)| given(variable).is_some_and(|given| given != *value);
+    let settled = settings.values.anchored().map(|(key, value)| (settings::variable(key), value));
+    let mut variables: Variables = settled.filter(is_relative).collect();
     for (name, role) in [("CC", Role::C), ("CXX", Role::Cxx), ("CUDACXX", Role::Cuda)] {
         if settings.compiler(role).is_some() && given(name).is_none() {
-            variables.insert(name, wrapper(role.wrapper().as_ref(), settings)?.into());
+            variables.insert(name.into(), wrapper(role.wrapper().as_ref(), settings)?.into());
         }
     }
     for name in COMPILER_VARIABLES {
         if let Some(line) = given(name) {
-            variables.insert(name, wrap_line(&line, settings).context(name)?);
+            variables.insert(name.into(), wrap_line(&line, settings).context(name)?);
         }
     }
 
@@ -66,17 +69,17 @@ pub fn variables(settings: &Settings) -> Result<Variables> {
             None if name != "CUDA_ROOT" => named.clone().or(searched.clone()),
             _ => None,
         };
-        variables.extend(nvcc.as_deref().and_then(root_of).map(|root| (name, root.into())));
+        variables.extend(nvcc.as_deref().and_then(root_of).map(|root| (name.into(), root.into())));
     }
     if let Some(nvcc) = &searched {
-        variables.entry("CUDACXX").or_insert_with(|| nvcc.into());
+        variables.entry("CUDACXX".into()).or_insert_with(|| nvcc.into());
         tell_find_cuda(&mut variables, given("CUDA_TOOLKIT_ROOT").is_some());
     }
 
     let compilers = folder::for_path(programs_on_path(), settings)?;
     let front = searched.as_deref().and_then(Path::parent).map(Path::to_owned).into_iter().chain([compilers]);
     let rest = locate::path_folders().into_iter().filter(|folder| !folder::is_ours(folder));
-    variables.insert("PATH", std::env::join_paths(front.chain(rest))?);
+    variables.insert("PATH".into(), std::env::join_paths(front.chain(rest))?);
     Ok(variables)
 }
 
@@ -84,8 +87,8 @@ pub fn variables(settings: &Settings) -> Result<Variables> {
 fn tell_find_cuda(variables: &mut Variables, has_own_root: bool) -> Option<()> {
     let root = PathBuf::from(variables.get("CUDA_PATH").filter(|_| !has_own_root)?);
     let real = Toolkit::at(&real_paths::real_root(&root)?)?;
-    variables.insert("CUDA_TOOLKIT_ROOT", real.root.into());
-    variables.entry("CUDA_NVCC_EXECUTABLE").or_insert(root.join("bin/nvcc").into());
+    variables.insert("CUDA_TOOLKIT_ROOT".into(), real.root.into());
+    variables.entry("CUDA_NVCC_EXECUTABLE".into()).or_insert(root.join("bin/nvcc").into());
     Some(())
 }
 
@@ -93,7 +96,7 @@ fn root_of(nvcc: &Path) -> Option<&Path> {
     nvcc.ancestors().nth(2).filter(|root| real_paths::real_root(root).is_some())
 }
 
-/// `ccache /opt/gcc/bin/g++ -m32` with its compiler wrapped. A name that we do not know, such as `icx`, is left alone.
+/// `ccache /opt/gcc/bin/g++ -m32` with its compiler wrapped. One that is missing, or unknown as `icx` is, is left alone.
 fn wrap_line(line: &OsStr, settings: &Settings) -> Result<OsString> {
     let is_compiler = |word: &OsStr| {
         Name::of(word).is_some() || Role::of_wrapper(Path::new(word).file_name().unwrap_or(word)).is_some()
@@ -107,6 +110,9 @@ fn wrap_line(line: &OsStr, settings: &Settings) -> Result<OsString> {
     else {
         return Ok(line.to_owned());
     };
+    if locate::compiler(compiler.as_ref(), settings).is_err() {
+        return Ok(line.to_owned());
+    }
     *compiler = wrapper(compiler.as_ref(), settings)?.display().to_string();
     Ok(crate::command::shell_line(&words).into())
 }

@@ -9,9 +9,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::suggestion;
-
-const PATH_KEYS: [&str; 4] = ["toolkit", "log", "dir", "config"];
-const COMPILER_KEYS: [&str; 3] = ["nvcc", "cxx", "cc"];
+use super::values::is_path;
 
 #[derive(Clone, Copy)]
 pub struct File<'a> {
@@ -100,9 +98,7 @@ impl<'a> Entry<'a> {
             "allow" | "deny" | "archs" => self.list()?.join(","),
             _ => self.text()?.trim().to_owned(),
         };
-        let is_path = PATH_KEYS.contains(&self.key) && !text.is_empty()
-            || COMPILER_KEYS.contains(&self.key) && text.contains('/');
-        Ok(if is_path { self.file.resolve(&text).into() } else { text.into() })
+        Ok(if is_path(self.key, text.as_bytes()) { self.file.resolve(&text).into() } else { text.into() })
     }
 
     pub fn tables(&self, known: &[&'static str]) -> Result<Vec<Table<'a>>> {

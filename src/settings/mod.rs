@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 pub use pins::Pin;
-pub use values::{KEYS, RuleSet, Values};
+pub use values::{KEYS, RuleSet, Values, variable};
 
 use crate::command::Role;
 use crate::rules::SiteRule;

@@ -28,12 +28,7 @@ pub fn compiler_beside(program: &Path) -> Option<PathBuf> {
 pub fn to_text(values: &Values, programs: &BTreeMap<String, PathBuf>) -> Result<String> {
     let mut table = toml::Table::new();
     table.insert("version".to_owned(), FORMAT_VERSION.into());
-    for (key, value) in values.iter() {
-        // A later build may start in another folder.
-        let is_path =
-            matches!(key, "toolkit" | "log" | "dir" | "config") || Path::new(value).parent().is_some_and(Path::is_dir);
-        let value =
-            values.path(key).filter(|_| is_path && key != "launcher").map_or_else(|| value.to_owned(), Into::into);
+    for (key, value) in values.anchored() {
         table.insert(
             key.to_owned(),
             value.to_str().with_context(|| format!("{} is not UTF-8", values.origin(key)))?.into(),

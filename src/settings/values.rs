@@ -12,6 +12,16 @@ use crate::rules::{self, SiteRule};
 pub const KEYS: [&str; 13] =
     ["nvcc", "cxx", "cc", "toolkit", "allow", "deny", "archs", "launcher", "log", "dir", "verbose", "strict", "config"];
 
+pub fn variable(key: &str) -> String {
+    ["CUDASHIM_", &key.to_ascii_uppercase()].concat()
+}
+
+/// Whether this value of this setting is a path. A compiler may also be a name to look up.
+pub fn is_path(key: &str, value: &[u8]) -> bool {
+    matches!(key, "toolkit" | "log" | "dir" | "config") && !value.is_empty()
+        || matches!(key, "nvcc" | "cxx" | "cc") && value.contains(&b'/')
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Values(BTreeMap<&'static str, (OsString, String)>);
 
@@ -37,7 +47,7 @@ impl Values {
     pub fn from_environment() -> Self {
         let mut values = Self::default();
         for key in KEYS {
-            let variable = format!("CUDASHIM_{}", key.to_ascii_uppercase());
+            let variable = variable(key);
             if let Some(value) = std::env::var_os(&variable).filter(|value| !value.is_empty()) {
                 values.set(key, value, variable);
             }
@@ -56,6 +66,14 @@ impl Values {
 
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, &OsStr)> {
         self.0.iter().map(|(key, (value, _))| (*key, value.as_os_str()))
+    }
+
+    /// Every value, with paths made absolute.
+    pub fn anchored(&self) -> impl Iterator<Item = (&'static str, OsString)> {
+        self.iter().map(|(key, value)| {
+            let path = self.path(key).filter(|_| is_path(key, value.as_encoded_bytes()));
+            (key, path.map_or_else(|| value.to_owned(), Into::into))
+        })
     }
 
     pub fn get(&self, key: &str) -> Option<&OsStr> {

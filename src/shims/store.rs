@@ -51,7 +51,9 @@ pub fn in_private_folder<T>(settings: &Settings, work: impl Fn(&Path) -> Result<
     let temporary = [std::env::temp_dir(), "/tmp".into()].map(|folder| folder.join(&private_name));
     let mut problems = Vec::new();
     for root in settings.dir.clone().into_iter().chain(user_folder("XDG_CACHE_HOME", ".cache")).chain(temporary) {
-        match claim(&root).and_then(|root| work(&root)) {
+        // A folder that was asked for may be meant for other users to read.
+        let mode = if settings.dir.as_ref() == Some(&root) { 0o755 } else { 0o700 };
+        match claim(&root, mode).and_then(|root| work(&root)) {
             Ok(done) => return Ok(done),
             Err(problem) => problems.push(format!("{}: {problem:#}", root.display())),
         }
@@ -69,10 +71,10 @@ pub fn is_plain(byte: u8) -> bool {
 }
 
 /// Makes `root`, and checks that nobody else can put a header in it.
-fn claim(root: &Path) -> Result<PathBuf> {
+fn claim(root: &Path, mode: u32) -> Result<PathBuf> {
     let is_plain = |path: &Path| path.as_os_str().as_bytes().iter().copied().all(is_plain);
     ensure!(is_plain(root) || root.exists(), "nvcc cannot take a path with spaces or punctuation");
-    make_folder(root)?;
+    DirBuilder::new().recursive(true).mode(mode).create(root)?;
     let (link, root) = (fs::symlink_metadata(root)?, root.canonicalize()?);
     ensure!(is_plain(&root), "nvcc cannot take a path with spaces or punctuation");
     let user = nix::unistd::geteuid().as_raw();
@@ -91,17 +93,13 @@ fn is_namespaced() -> bool {
     fs::read_to_string("/proc/self/uid_map").is_ok_and(|map| !map.contains("4294967295"))
 }
 
-pub fn make_folder(folder: &Path) -> std::io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)
-}
-
 /// Readers see the old file or the whole new one.
 pub fn write_if_different(path: &Path, content: &[u8]) -> Result<()> {
     if fs::read(path).is_ok_and(|present| present == content) {
         return Ok(());
     }
     let folder = path.parent().context("no folder")?;
-    make_folder(folder)?;
+    DirBuilder::new().recursive(true).mode(0o755).create(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(content)?;
     file.as_file().set_permissions(Permissions::from_mode(if content.starts_with(b"#!") { 0o555 } else { 0o444 }))?;

@@ -14,6 +14,7 @@ testkit::tests! {
     ccache_4_7_in_front_is_never_stale: ["build-tools", "gcc-15"],
     ccache_4_14_in_front_is_never_stale: ["tools", "gcc-15"],
     sccache_in_front_is_never_stale: ["tools", "gcc-15"],
+    ccaches_own_links_on_path_work_and_are_never_stale: ["build-tools"],
     run_moves_sccache_behind: ["tools", CUDA],
 }
 
@@ -140,4 +141,14 @@ fn run_moves_sccache_behind() {
         with_sccache(&project, &mut command).env("PATH", &path).passes().says("repaired kernel.cu");
     }
     assert!(sccache_hits(&project) > 0);
+}
+
+fn ccaches_own_links_on_path_work_and_are_never_stale() {
+    let project = sample();
+    for mark in ["first", "second"] {
+        project.script("real/g++", &format!(r#"exec /usr/bin/g++ -Wa,--defsym,{mark}=1 "$@""#));
+        let path = format!("/usr/lib/ccache:{}:/usr/bin:/bin", project.path("real").display());
+        project.cudashim().env("PATH", path).args(["run", "g++", "-c", "main.cpp"]).passes().says("repaired main.cpp");
+        project.command("nm").arg("main.o").passes().says(mark);
+    }
 }

@@ -159,7 +159,7 @@ fn the_manual_covers_every_setting() {
     let project = Project::default();
     let man_page = project.cudashim().arg("man").passes().says("CUDASHIM REPORT").stdout;
     let docs = std::fs::read_to_string(repository().join("docs/settings.md")).unwrap();
-    for variable in cudashim::settings::KEYS.map(|key| format!("CUDASHIM_{}", key.to_uppercase())) {
+    for variable in cudashim::settings::KEYS.map(cudashim::settings::variable) {
         assert!(man_page.contains(&variable) && docs.contains(&variable), "{variable}");
     }
     project.cudashim().args(["completions", "bash"]).passes().says("--patch");
