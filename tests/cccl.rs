@@ -2,13 +2,14 @@
 
 use cudashim::rules::archs::table;
 use cudashim::toolchain::Version;
-use testkit::{Project, Runs, compiler, cuda_include, prefix, program};
+use testkit::{Project, Runs, compiler, cuda_include, prefix, program, repository};
 
 testkit::suite! {
     the_table_agrees_with_nvcc: ["cuda-12.0", "cuda-12.4", "cuda-12.9-full", "cuda-13.1-full", "cuda-13.2"],
     an_allowed_architecture_costs_no_failed_attempt: ["cuda-13.1-full", "gcc-12"],
     cmake_configures_with_dropped_architectures: ["cuda-13.1-full", "gcc-12", "tools"],
     names_are_restored_through_using_directives: ["cuda-13.1-full", "gcc-12"],
+    every_name_listed_as_restored_is: ["cuda-13.2", "gcc-12"],
     a_projects_own_cccl_2_is_left_alone: ["cuda-12.4", "cuda-13.1-full", "gcc-12"],
     clashes_are_mended_under_nvcc: ["cuda-13.1-full", "gcc-12"],
     three_layers_are_mended_in_a_host_file: ["cuda-13.1-full", "gcc-12"],
@@ -70,6 +71,31 @@ fn names_are_restored_through_using_directives() {
         struct CUB_ALIGN(16) Wide {};\nstatic_assert(alignof(Wide) == 16);\n";
     let project = Project::with(&[("a.cu", source)]);
     nvcc(&project).args(["-ptx", "a.cu"]).passes().says("[removed-cub-api]").says("[removed-thrust-api]");
+}
+
+fn every_name_listed_as_restored_is() {
+    let page = std::fs::read_to_string(repository().join("docs/cccl-removed.md")).unwrap();
+    let restored = page.split("\n## ").find(|section| section.starts_with("Restored")).unwrap();
+    let mut source = "#include <cub/util_temporary_storage.cuh>\n#include <thrust/functional.h>\n".to_owned();
+    let mut uses = String::new();
+    for row in restored.lines().filter(|line| line.starts_with("| `")) {
+        let cells: Vec<_> = row.split(" | ").map(|cell| cell.trim_start_matches("| ").replace('`', "")).collect();
+        for name in cells[1].split(", ") {
+            match name {
+                "the header" => source += &format!("#include <{}>\n", cells[0]),
+                _ if name.ends_with("::experimental") => uses += &format!("using namespace {name};\n"),
+                _ if name.contains("::") => uses += &format!("using {name};\n"),
+                _ => uses += &format!("#ifndef {name}\n#error {name}\n#endif\n"),
+            }
+        }
+    }
+    assert!(uses.lines().count() > 70, "{uses}");
+    let project = Project::with(&[("a.cu", &format!("{source}namespace check {{\n{uses}}}\n"))]);
+    // The folders are given by hand, which they must allow too.
+    let folders =
+        ["cub", "thrust"].map(|name| format!("-I{}/include-shims/removed-{name}-api", repository().display()));
+    let mut command = project.command(compiler("cuda-13.2"));
+    command.args(["-ccbin", &compiler("gcc-12"), "-ptx", "a.cu"]).args(folders).passes();
 }
 
 fn a_projects_own_cccl_2_is_left_alone() {

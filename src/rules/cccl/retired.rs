@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     docs: Docs {
         summary: "A part of CUB or Thrust that is gone and has no exact stand-in.",
         symptom: "fatal error: cub/device/device_spmv.cuh: No such file or directory",
-        cause: "Whole algorithms, members of classes and the `debug_synchronous` argument were removed. \
+        cause: "Whole algorithms, members of classes, and the `debug_synchronous` and PTX architecture arguments were removed. \
                 [The full list](cccl-removed.md) names each.",
         versions: "Mostly CUDA 13.",
         action: "Names the successor, and the last release that has the old form.",
@@ -16,12 +16,20 @@ pub static RULE: Rule = Rule {
         upstream: "Use the successor.",
     },
     recognise: |error, failure| {
-        [removed, functor_typedef, debug_argument, typed_maker].iter().find_map(|kind| kind(error, failure))
+        [removed, functor_typedef, debug_argument, architecture_argument, typed_maker]
+            .iter()
+            .find_map(|kind| kind(error, failure))
     },
     repair: None,
 };
 
 const FUNCTOR_TYPEDEFS: &[&str] = &["argument_type", "first_argument_type", "second_argument_type", "result_type"];
+#[rustfmt::skip]
+const TOOK_AN_ARCHITECTURE: &[&str] = &[
+    "BlockAdjacentDifference", "BlockDiscontinuity", "BlockExchange", "BlockHistogram", "BlockLoad", "BlockRadixRank",
+    "BlockRadixRankMatch", "BlockRadixSort", "BlockRakingLayout", "BlockReduce", "BlockScan", "BlockShuffle",
+    "BlockStore", "WarpLoad", "WarpMergeSort", "WarpReduce", "WarpScan", "WarpStore",
+];
 
 fn removed(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     // The restored names need CCCL 3, and a few were gone before it.
@@ -55,6 +63,15 @@ fn debug_argument(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let finding = Finding::new(cause, "delete the bool after the stream: CUDA 12 already ignored it");
     (function.starts_with("cub::Device") && follows_stream && library::is_third(failure))
         .then(|| finding.fact_if("used", place(error)).about("debug_synchronous"))
+}
+
+fn architecture_argument(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    let [class] = error.fits("too many arguments for class template \"{}\"")?;
+    let class = mention::plain(class);
+    let cause = format!("{class} lost its last template parameter, the PTX architecture, in CUDA 13");
+    let finding = Finding::new(cause, "delete that argument: CUDA 12 already ignored it");
+    (class.strip_prefix("cub::").is_some_and(|name| TOOK_AN_ARCHITECTURE.contains(&name)) && library::is_third(failure))
+        .then(|| finding.fact_if("used", place(error)).about("architecture"))
 }
 
 /// These took `const T&`, so naming the types did no harm. Now it makes each parameter an rvalue reference.

@@ -1,2 +1,1 @@
-#include <cub/iterator/tex_obj_input_iterator.cuh>
 #include <cudashim/cub/iterators.cuh>

@@ -1,18 +1,16 @@
 // Not aliases of Thrust's iterators: those differ in constructors, conversions and the system they select.
 #pragma once
 #include <cub/config.cuh>
-#include <cub/thread/thread_load.cuh>
-#include <cub/thread/thread_store.cuh>
 #include <cudashim/cub/namespace.cuh>
 #include <cstddef>
 #include <ostream>
 #include <thrust/iterator/iterator_facade.h>
 #include <thrust/iterator/iterator_traits.h>
-
-CUB_NAMESPACE_BEGIN
-template <class, class>
-class TexObjInputIterator;
-CUB_NAMESPACE_END
+#ifdef __CUDACC__
+#include <cub/iterator/tex_obj_input_iterator.cuh>
+#include <cub/thread/thread_load.cuh>
+#include <cub/thread/thread_store.cuh>
+#endif
 
 CUDASHIM_CUB_BEGIN
 
@@ -188,7 +186,9 @@ public:
   friend ::std::ostream& operator<<(::std::ostream& stream, const TransformInputIterator&) { return stream; }
 };
 
+#ifdef __CUDACC__
 template <class Value, int, class Offset = ::std::ptrdiff_t>
 using TexRefInputIterator = TexObjInputIterator<Value, Offset>;
+#endif
 
 CUDASHIM_CUB_END
