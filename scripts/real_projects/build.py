@@ -76,7 +76,9 @@ def shortfalls(project: Project, outcome: Outcome) -> list[str]:
     found += [f"no {pattern}" for pattern in project.products + project.cuda_sources if not any(tree.glob(pattern))]
     objects = [path.name for path in tree.rglob("*.o") if _has_device_code(path)]
     for source in cuda_sources(project, tree):
-        if not any(re.fullmatch(rf"(.*_generated_|[0-9a-f]+-)?{re.escape(source.stem)}(\.cu)?\.o", name) for name in objects):
+        # As CMake, FindCUDA, setuptools and cc-rs name a source's object.
+        its_object = rf"(.*_generated_|[0-9a-f]+-)?{re.escape(source.stem)}(\.cu)?\.o"
+        if not any(re.fullmatch(its_object, name) for name in objects):
             found.append(f"{source.name} was not compiled for a GPU")
     products = [product for pattern in project.products for product in tree.glob(pattern)]
     if project.cuda_sources and products and not any(map(_has_device_code, products)):
