@@ -139,6 +139,26 @@ fn an_old_call_is_found_when_nvcc_quotes_only_its_last_line() {
     nvcc(&project).args(["-cuda", "a.cu"]).passes().says("[changed-cuda-signature]");
 }
 
+fn a_repaired_object_is_the_same_each_time() {
+    let project = Project::with(&[("a.cpp", "#include <cuda_runtime_api.h>\nint f(cudaDeviceProp p) { return p.clockRate; }")]);
+    for host in ["gcc-12", "clang-19"] {
+        let build = || {
+            project.cudashim().arg(compiler(host)).args(["-I", &cuda_include(CUDA), "-g", "-c", "a.cpp"]).passes();
+            project.read("a.o")
+        };
+        assert!(build() == build(), "{host}");
+    }
+}
+
+fn a_kernel_hidden_in_a_shared_library_is_explained() {
+    let (kernel, launch) = ("__global__ void idle() {}", "__global__ void idle();\nint main() { idle<<<1, 1>>>(); }");
+    let project = Project::with(&[("idle.cu", kernel), ("main.cu", launch)]);
+    nvcc(&project).args(["-shared", "-Xcompiler=-fPIC", "idle.cu", "-o", "libidle.so"]).passes();
+    nvcc(&project).args(["-c", "main.cu"]).passes();
+    nvcc(&project).args(["main.o", "-L.", "-lidle"]).fails().says("-device-entity-has-hidden-visibility=false");
+    nvcc(&project).arg("main.o").fails().never_says("template-kernel-linkage");
+}
+
 fn kernel_linkage_is_explained_in_a_separate_link_and_mended_in_the_compiles() {
     let launch = "template <class T> __global__ void zero(T *p);\nint main() { zero<float><<<1, 1>>>(nullptr); }\n";
     let kernel = "template <class T> __global__ void zero(T *p) { *p = 0; }\ntemplate __global__ void zero(float *);\n";
@@ -163,5 +183,7 @@ testkit::suite! {
     a_kernel_that_reads_a_removed_field_does_not_build: [CUDA, "gcc-12"],
     a_mistake_behind_the_repair_keeps_its_line: [CUDA, "gcc-12", "clang-19"],
     an_old_call_is_found_when_nvcc_quotes_only_its_last_line: [CUDA, "gcc-12"],
+    a_repaired_object_is_the_same_each_time: [CUDA, "gcc-12", "clang-19"],
+    a_kernel_hidden_in_a_shared_library_is_explained: [CUDA, "gcc-12"],
     kernel_linkage_is_explained_in_a_separate_link_and_mended_in_the_compiles: [CUDA, "gcc-12"],
 }

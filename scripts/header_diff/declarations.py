@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from clang.cindex import AccessSpecifier, Cursor, CursorKind, Index, TranslationUnit, conf  # type: ignore[import-untyped]
+from clang.cindex import AccessSpecifier, Cursor, CursorKind, Index, TranslationUnit, conf  # type: ignore
 
 # Plain C++ that takes the branches written for nvcc. clang ignores the CUDA attributes in this mode.
 AS_NVCC = ["-D__CUDACC__", "-D__CUDA_ARCH__=900", "-D__CUDA_ARCH_LIST__=900", "-D__NVCC__"]

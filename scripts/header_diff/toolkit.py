@@ -9,7 +9,7 @@ from header_diff.wheels import headers
 LIBRARIES = ["cublas", "cufft", "curand", "cusolver", "cusparse", "npp", "nvjpeg"]
 # Headers that only moved from one wheel to another. CL/ is Khronos's.
 ELSEWHERE = ("CL/", "fatbinary_section.h", "nvPTXCompiler.h", "nvvm.h")
-# Headers that cannot be read together with their successors, which declare the same names.
+# Headers that cannot be read together with their successors, which declare the same names or nearly.
 SUPERSEDED = ("cublas.h", "nvToolsExt")
 
 
@@ -26,6 +26,8 @@ def release(version: str) -> Release:
         if declared.kind == "function" and name in found:
             found[name].shapes = found[name].shapes | {f"in C: {shape}" for shape in declared.shapes}
     found |= declarations(_readable(libraries), libraries, [*(f"-isystem{folder}" for folder in runtime), *cccl])
+    nvtx2 = [name for name in _entry_headers(runtime) if name.startswith("nvToolsExt")]
+    found = declarations(nvtx2, runtime, []) | found
     found |= {name: Declaration("header", name) for name in _entry_headers(runtime + libraries)}
     return {name: declared for name, declared in found.items() if not declared.header.startswith(ELSEWHERE)}
 

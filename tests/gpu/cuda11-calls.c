@@ -15,7 +15,8 @@ static void runtime_calls(cudaStream_t stream, cudaGraph_t graph, cudaGraph_t la
   SHOW(cudaGraphExecUpdate(executable, graph, &culprit, &result));
   SHOW(result);
   SHOW(cudaGraphExecUpdate(executable, larger, &culprit, &result));
-  SHOW(result);
+  /* Since CUDA 12 the runtime may give another reason, in C++ too. */
+  SHOW(result == cudaGraphExecUpdateSuccess);
   SHOW(cudaStreamGetCaptureInfo(stream, &status, NULL));
   SHOW(status);
   SHOW(cudaGetDriverEntryPoint("cuInit", &entry, cudaEnableDefault));

@@ -40,6 +40,8 @@ int main() {
   SHOW(properties.multiProcessorCount);
   SHOW(cudaDeviceGetAttribute(&value, cudaDevAttrMaxTimelineSemaphoreInteropSupported, 0));
   SHOW(value);
+  SHOW(cudaDeviceGetAttribute(&value, cudaDevAttrCooperativeMultiDeviceLaunch, 0));
+  SHOW(value);
 
   cudaStreamCreate(&stream);
   cudaMallocManaged(&memory, 4096);
@@ -59,7 +61,7 @@ int main() {
   graphs(stream);
 
   PFN_cuDeviceGetCount count_devices;
-  SHOW(cudaGetDriverEntryPointByVersion("cuDeviceGetCount", (void **)&count_devices, CUDA_VERSION, cudaEnableDefault));
+  SHOW(cudaGetDriverEntryPointByVersion("cuDeviceGetCount", (void **)&count_devices, 12000, cudaEnableDefault));
   SHOW(count_devices(&value));
   SHOW(value);
   printf("%d %d %d\n", CUFFT_INCOMPLETE_PARAMETER_LIST, CUFFT_PARSE_ERROR, CUFFT_LICENSE_ERROR);

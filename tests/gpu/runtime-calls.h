@@ -15,6 +15,7 @@ static void managed_memory(cudaStream_t stream) {
   cudaMallocManaged(&memory, 4096, cudaMemAttachGlobal);
   for (device = cudaInvalidDeviceId; device < 2; ++device) {
     SHOW(cudaMemAdvise(memory, 4096, cudaMemAdviseSetPreferredLocation, device));
+    SHOW(cudaGetLastError());
     show_range(memory, cudaMemRangeAttributePreferredLocation);
     SHOW(cudaMemAdvise(memory, 4096, cudaMemAdviseUnsetPreferredLocation, device));
     SHOW(cudaMemAdvise(memory, 4096, cudaMemAdviseSetAccessedBy, device));

@@ -26,7 +26,16 @@ static __inline__ struct cudaMemLocation cudashim_location(int device) {
 
 #ifdef CUDASHIM_RESTORE_cudaMemAdvise
 CUDASHIM_CALL CUDASHIM_OLD(cudaMemAdvise)(const void *memory, size_t bytes, enum cudaMemoryAdvise advice, int device) {
-  return cudaMemAdvise(memory, bytes, advice, cudashim_location(device));
+  const cudaError_t status = cudaMemAdvise(memory, bytes, advice, cudashim_location(device));
+  const int needs_gpu = device != cudaCpuDeviceId && (advice == cudaMemAdviseSetPreferredLocation ||
+                                                      advice == cudaMemAdviseSetAccessedBy ||
+                                                      advice == cudaMemAdviseUnsetAccessedBy);
+  int ignored;
+  /* An unknown GPU was an invalid device, not an invalid value. Asking about it also sets the last error to that. */
+  if (status == cudaErrorInvalidValue && needs_gpu &&
+      cudaDeviceGetAttribute(&ignored, cudaDevAttrWarpSize, device) == cudaErrorInvalidDevice)
+    return cudaErrorInvalidDevice;
+  return status;
 }
 #if __cplusplus >= 201103L
 void cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, cudaMemLocationType) = delete; /* {type} is no device number */
@@ -254,7 +263,12 @@ CUDASHIM_KEEP_NEW(cudaGraphExecUpdate)
 
 #if defined CUDASHIM_RESTORE_cudaGetDriverEntryPoint && !defined __cplusplus
 CUDASHIM_CALL CUDASHIM_OLD(cudaGetDriverEntryPoint)(const char *name, void **entry, unsigned long long flags) {
+#if CUDART_VERSION >= 12050
+  /* A caller written for CUDA 11 expects the signatures of CUDA 11. */
+  return cudaGetDriverEntryPointByVersion(name, entry, 11080, flags, NULL);
+#else
   return cudaGetDriverEntryPoint(name, entry, flags, NULL);
+#endif
 }
 CUDASHIM_KEEP_NEW(cudaGetDriverEntryPoint)
 #undef cudaGetDriverEntryPoint

@@ -96,7 +96,10 @@ pub fn around_clang(fields: &OsStr, clang: &[OsString]) -> Result<ExitCode> {
         if line.starts_with(" \"") {
             let job: Vec<OsString> = shell_words::split(line)?.into_iter().map(Into::into).collect();
             let mut command = command(&job)?;
-            command.args(if has(&job, "-cc1") && !has(&job, "-E") { CLANG_ARTEFACTS } else { &[] });
+            if let Some(input) = job.last().filter(|_| has(&job, "-cc1") && !has(&job, "-E")) {
+                // Told that the scratch file is the main one, clang takes the source's name from its first line.
+                command.args(CLANG_ARTEFACTS).arg("-main-file-name").arg(input);
+            }
             let status = run_job(fields, &job, command)?;
             if !status.success() {
                 return Ok(exit_code(status));

@@ -65,6 +65,8 @@ impl Change {
     /// The removal that explains an undeclared name or a missing header.
     pub fn missed_by(error: &Diagnostic, failure: &Failure) -> Option<Self> {
         let name = match error.undeclared() {
+            // Unqualified, after `using namespace cooperative_groups`.
+            Some(missing) if missing.name.contains("multi_grid") => format!("cooperative_groups::{}", missing.name),
             Some(missing) if missing.scope.is_empty() => missing.name.to_owned(),
             Some(missing) => format!("{}::{}", missing.scope, missing.name),
             None => error.missing_header().or_else(|| incomplete_struct(error))?.to_owned(),
@@ -98,9 +100,9 @@ impl Change {
         Finding::new(format!("{name} {what} {when}"), self.advice.replace("{new}", self.detail)).about(self.advice)
     }
 
-    /// The removal that explains an undefined symbol.
+    /// The removal that explains an undefined symbol. A `_v2` one was put there by an older toolkit's macro.
     pub fn unlinked_by(error: &Diagnostic, failure: &Failure) -> Option<Self> {
-        Self::behind(error.undefined_symbol()?, failure).filter(|change| change.is_removed)
+        Self::behind(error.undefined_symbol().filter(|symbol| !symbol.contains("_v"))?, failure).filter(|change| change.is_removed)
     }
 
     pub fn finding_in_link(&self) -> Finding {

@@ -1,3 +1,7 @@
+use std::path::Path;
+
+use bstr::ByteSlice;
+
 use super::changes;
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
@@ -63,12 +67,14 @@ fn unlinked_kernel(error: &Diagnostic, failure: &Failure) -> Option<(String, &'s
     }
 }
 
-/// Whether one of the link's inputs defines the kernel.
+/// Whether one of the link's inputs, or a shared library in its `-L` folders, defines the kernel.
 fn has_stub(in_mangled: &str, failure: &Failure) -> bool {
-    use bstr::ByteSlice;
-    failure.command.inputs().filter_map(|input| failure.toolchain()?.read(input)).any(|bytes| {
-        let symbols = bytes.find_iter("__device_stub__Z").filter_map(|at| bytes[at..].split(|&byte| byte == 0).next());
-        symbols.into_iter().any(|symbol| symbol.contains_str(in_mangled))
+    let (folders, names) = (failure.command.values("-L"), failure.command.values("-l"));
+    let in_folder = |folder| names.iter().map(move |name| Path::new(folder).join(format!("lib{}.so", name.display())));
+    let files = failure.command.inputs().map(Path::to_owned).chain(folders.iter().flat_map(in_folder));
+    files.filter_map(|file| failure.toolchain()?.read(file)).any(|bytes| {
+        let mut stubs = bytes.find_iter("__device_stub__Z").filter_map(|at| bytes[at..].split_str("\0").next());
+        stubs.any(|stub| stub.contains_str(in_mangled))
     })
 }
 
