@@ -140,7 +140,8 @@ fn an_old_call_is_found_when_nvcc_quotes_only_its_last_line() {
 }
 
 fn a_repaired_object_is_the_same_each_time() {
-    let project = Project::with(&[("a.cpp", "#include <cuda_runtime_api.h>\nint f(cudaDeviceProp p) { return p.clockRate; }")]);
+    let project =
+        Project::with(&[("a.cpp", "#include <cuda_runtime_api.h>\nint f(cudaDeviceProp p) { return p.clockRate; }")]);
     for host in ["gcc-12", "clang-19"] {
         let build = || {
             project.cudashim().arg(compiler(host)).args(["-I", &cuda_include(CUDA), "-g", "-c", "a.cpp"]).passes();

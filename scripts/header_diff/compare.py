@@ -23,7 +23,7 @@ class Change:
 
 
 def changes(old: dict[str, Release], new: dict[str, Release]) -> list[Change]:
-    """Each name of an `old` release that a `new` one lacks, or no longer has in the same shape. Oldest release first."""
+    """Each name of an `old` release that a `new` one lacks, or has in another shape. Oldest release first."""
     releases = old | new
     order = list(releases)
     found: dict[str, Change] = {}

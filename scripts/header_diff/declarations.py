@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from clang.cindex import AccessSpecifier, Cursor, CursorKind, Index, TranslationUnit, conf  # type: ignore
+from clang.cindex import AccessSpecifier, Cursor, CursorKind, Index, TranslationUnit, conf
 
 # Plain C++ that takes the branches written for nvcc. clang ignores the CUDA attributes in this mode.
 AS_NVCC = ["-D__CUDACC__", "-D__CUDA_ARCH__=900", "-D__CUDA_ARCH_LIST__=900", "-D__NVCC__"]
@@ -51,9 +51,19 @@ class Declaration:
 def declarations(headers: Iterable[str], folders: list[Path], flags: list[str]) -> dict[str, Declaration]:
     """Every accessible name that `headers` declare inside `folders`, qualified as a user would write it."""
     source = "".join(f"#include <{header}>\n" for header in headers)
-    arguments = ["-xc++", "-std=c++17", "-w", "-ferror-limit=0", *flags, *(f"-I{f}" for f in folders), *_system_folders()]
+    arguments = [
+        "-xc++",
+        "-std=c++17",
+        "-w",
+        "-ferror-limit=0",
+        *flags,
+        *(f"-I{f}" for f in folders),
+        *_system_folders(),
+    ]
     options = TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD | TranslationUnit.PARSE_SKIP_FUNCTION_BODIES
-    unit = Index.create().parse("all.cpp", arguments, [("all.cpp", source)], options | KEEP_GOING_AFTER_A_MISSING_HEADER)
+    unit = Index.create().parse(
+        "all.cpp", arguments, [("all.cpp", source)], options | KEEP_GOING_AFTER_A_MISSING_HEADER
+    )
     found: dict[str, Declaration] = {}
     macros: dict[str, Declaration] = {}
     for name, cursor, header in _walk(unit.cursor, "", tuple(f"{folder}/" for folder in folders)):
@@ -74,7 +84,10 @@ def _behind(macro: Declaration, found: dict[str, Declaration]) -> Declaration:
 def _walk(parent: Cursor, scope: str, folders: tuple[str, ...]) -> Iterator[tuple[str, Cursor, str]]:
     for cursor in parent.get_children():
         path = cursor.location.file.name if cursor.location.file else ""
-        if not path.startswith(folders) or cursor.access_specifier in (AccessSpecifier.PRIVATE, AccessSpecifier.PROTECTED):
+        if not path.startswith(folders) or cursor.access_specifier in (
+            AccessSpecifier.PRIVATE,
+            AccessSpecifier.PROTECTED,
+        ):
             continue
         try:
             kind = cursor.kind

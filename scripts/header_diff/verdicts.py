@@ -1,9 +1,10 @@
 """Gives each change the first entry of verdicts.toml that fits it, and checks the replacements."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
+
+import tomllib
 
 from header_diff.compare import Change, Release
 
@@ -47,7 +48,9 @@ def _rule(verdict: Verdict, change: Change, old: dict[str, Release], new: dict[s
     match = re.fullmatch(verdict.name, change.name)
     if not match or not re.fullmatch(verdict.header, change.header) or not _is(verdict.only, change):
         return None
-    replacement = _entry_point_type(change.name, old, new) if verdict.new == "newest version" else match.expand(verdict.new)
+    replacement = (
+        _entry_point_type(change.name, old, new) if verdict.new == "newest version" else match.expand(verdict.new)
+    )
     if verdict.new and not _can_replace(replacement, change, new):
         return None
     return Ruling(change, verdict.rule, verdict.advice, replacement or verdict.counts)

@@ -102,7 +102,8 @@ impl Change {
 
     /// The removal that explains an undefined symbol. A `_v2` one was put there by an older toolkit's macro.
     pub fn unlinked_by(error: &Diagnostic, failure: &Failure) -> Option<Self> {
-        Self::behind(error.undefined_symbol().filter(|symbol| !symbol.contains("_v"))?, failure).filter(|change| change.is_removed)
+        Self::behind(error.undefined_symbol().filter(|symbol| !symbol.contains("_v"))?, failure)
+            .filter(|change| change.is_removed)
     }
 
     pub fn finding_in_link(&self) -> Finding {

@@ -56,7 +56,8 @@ fn explain(change: Change, field: &Field) -> Finding {
 }
 
 pub fn beyond_repair(change: Change, field: &Field) -> Finding {
-    explain(change, field).fact("note", "cudashim supplies it only where host code, in C or C++11 and later, reads its value")
+    explain(change, field)
+        .fact("note", "cudashim supplies it only where host code, in C or C++11 and later, reads its value")
 }
 
 fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {
