@@ -69,7 +69,7 @@ fn specialised(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
         (format!("thrust::{name}, which CUDA 13 made an alias"), "pass a functor of your own to the algorithm")
     } else if let Some(name) = ["Max", "Min", "Sum"].iter().find(|name| defines_cub_operator(&line, name, failure)) {
         (format!("cub::{name}, which CUB no longer calls"), "pass a functor of your own to cub::DeviceReduce::Reduce")
-    } else if line.split_once("FpLimits<").is_some_and(|(head, _)| is_class_head(head)) {
+    } else if line.split_once("FpLimits<").is_some_and(|(head, _)| is_alias || is_class_head(head)) {
         ("cub::FpLimits, which CUB no longer reads".to_owned(), "specialise cuda::std::numeric_limits instead")
     } else if line.contains("BaseTraits<") && line.matches(',').count() == 4 {
         (
