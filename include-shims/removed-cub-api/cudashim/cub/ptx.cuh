@@ -21,7 +21,7 @@ CUDASHIM_SPECIAL_REGISTER(LaneMaskGe, "lanemask_ge")
 __device__ __forceinline__ void CTA_SYNC() { __syncthreads(); }
 __device__ __forceinline__ int CTA_SYNC_AND(int vote) { return __syncthreads_and(vote); }
 __device__ __forceinline__ int CTA_SYNC_OR(int vote) { return __syncthreads_or(vote); }
-__device__ __forceinline__ void BAR(int threads) { asm volatile("bar.sync 1, %0;" ::"r"(threads)); }
+__device__ __forceinline__ void BAR(int participants) { asm volatile("bar.sync 1, %0;" ::"r"(participants)); }
 __device__ __forceinline__ void ThreadTrap() { __trap(); }
 
 // The mask comes last here, and first in the intrinsics.

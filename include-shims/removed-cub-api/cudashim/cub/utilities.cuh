@@ -47,16 +47,16 @@ struct ArrayWrapper {
   Item array[Count];
 };
 
-template <class Real>
+template <class Floating>
 struct cudashim_finite_limits {
-  static_assert(::cuda::std::numeric_limits<Real>::is_specialized, "cub::FpLimits needs cuda::std::numeric_limits");
-  _CCCL_HOST_DEVICE static Real Max() { return (::cuda::std::numeric_limits<Real>::max)(); }
-  _CCCL_HOST_DEVICE static Real Lowest() { return ::cuda::std::numeric_limits<Real>::lowest(); }
+  static_assert(::cuda::std::numeric_limits<Floating>::is_specialized, "cub::FpLimits needs cuda::std::numeric_limits");
+  _CCCL_HOST_DEVICE static Floating Max() { return (::cuda::std::numeric_limits<Floating>::max)(); }
+  _CCCL_HOST_DEVICE static Floating Lowest() { return ::cuda::std::numeric_limits<Floating>::lowest(); }
 };
 
 // An alias, so that specialising it fails to compile: CUB would no longer read the specialisation.
-template <class Real>
-using FpLimits = cudashim_finite_limits<Real>;
+template <class Floating>
+using FpLimits = cudashim_finite_limits<Floating>;
 
 template <class Dividend, class Divisor>
 _CCCL_HOST_DEVICE constexpr Dividend DivideAndRoundUp(Dividend dividend, Divisor divisor) {
