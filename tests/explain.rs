@@ -13,6 +13,7 @@ testkit::suite! {
     a_swallowed_letter_comes_back_from_the_source_line: [],
     interleaved_jobs_are_told_apart: [],
     each_error_is_judged_by_its_own_command: [],
+    an_error_in_a_forced_include_finds_its_command: [],
     a_banner_gives_the_release: [],
     the_first_real_error_comes_first_and_repeats_fold: [],
     it_says_how_to_turn_a_repair_on: [],
@@ -127,6 +128,12 @@ fn each_error_is_judged_by_its_own_command() {
         cd /b && /usr/local/cuda-12.4/bin/nvcc -arch=sm_90 -c src/b.cu -o b.o\n";
     explain(format!("{commands}{error}")).says("sm_50 (from -gencode arch=compute_50,code=sm_50)");
     explain(format!("{commands}{}", error.replace("a.cu", "b.cu"))).never_says("hint[");
+}
+
+fn an_error_in_a_forced_include_finds_its_command() {
+    let log = "/opt/cuda-12.4/bin/nvcc -c a.cu -o a.o\nIn file included from /cuda/include/cuda_runtime.h:82,\n from <command-line>:\n\
+        /cuda/include/crt/x.h:1:10: fatal error: nv/target: No such file or directory\n";
+    explain(log).says("cuda-cccl-12-4");
 }
 
 fn a_banner_gives_the_release() {

@@ -40,9 +40,9 @@ fn main() -> ExitCode {
 fn is_left_alone(program: &str, extension: &str, toolchain: &str, flags: &[&str]) {
     let source = format!("a.{extension}");
     let project = Project::with(&[(&source, program)]);
-    // With a toolkit in sight and every repair allowed, each rule has its best chance to misfire.
+    // With a toolkit in sight each rule has its best chance to misfire. An opt-in one would show as a hint.
     let mut command = project.cudashim();
-    command.env("CUDASHIM_ALLOW", "all").env("CUDA_HOME", prefix("cuda-13.1"));
+    command.env("CUDA_HOME", prefix("cuda-13.1"));
     let live =
         command.arg(compiler(toolchain)).arg("-I").arg(cuda_include("cuda-13.1")).args(flags).arg(&source).fails();
     let ours: Vec<_> = live.stderr.lines().filter(|line| line.starts_with("cudashim:")).collect();

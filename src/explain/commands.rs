@@ -84,7 +84,11 @@ fn translation_unit<'a>(diagnostic: &'a Diagnostic, episode: &'a Episode, line: 
     };
     let is_in_header = diagnostic.tool == Tool::Frontend && !outermost.ends_with(".cu");
     let path = is_in_header.then(summary).flatten().unwrap_or(outermost);
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+    // No source file leads to a forced include, which nvcc's `cuda_runtime.h` is.
+    path.rsplit(['/', '\\'])
+        .next()
+        .filter(|name| !name.starts_with('<') && *name != "cuda_runtime.h")
+        .unwrap_or_default()
 }
 
 fn is_command(text: &[u8]) -> bool {
