@@ -49,7 +49,8 @@ fn lines(conclusion: &Conclusion, command: &Command, settings: &Settings) -> Vec
     let attempt = &conclusion.attempt;
     let mut lines = Vec::new();
     if conclusion.purpose == Purpose::Build {
-        for step in attempt.prepared.plan.applied() {
+        // After a failure, only a repair that took an error away explains what is shown.
+        for step in attempt.prepared.plan.applied().filter(|step| attempt.passed() || !step.places.is_empty()) {
             let (file, rule, summary) = (file_names(command), step.rule.id(), &step.summary);
             lines.push(printable(&match attempt.passed() {
                 true => format!("repaired {file} [{rule}]: {summary}"),
