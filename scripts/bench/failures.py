@@ -7,7 +7,9 @@ from bench.measure import Bench, Call, heading, row, toolchain
 # Real output of each shape is captured once, then replayed by a script.
 SOURCES = {
     "template errors": "#include <algorithm>\n#include <list>\n#include <string>\n"
-    + "".join(f"struct S{n} {{}}; void f{n}(std::list<S{n}> l) {{ std::sort(l.begin(), l.end()); }}\n" for n in range(40)),
+    + "".join(
+        f"struct S{n} {{}}; void f{n}(std::list<S{n}> l) {{ std::sort(l.begin(), l.end()); }}\n" for n in range(40)
+    ),
     "undeclared names": "#include <string>\n" + "".join(f"int f{n}() {{ return unknown{n}; }}\n" for n in range(2000)),
     "warnings, then an error": "".join(f"int f{n}(int unused) {{ return 0; }}\n" for n in range(2000)),
 }
@@ -15,7 +17,9 @@ SOURCES = {
 
 def run(bench: Bench) -> None:
     real = toolchain("--compiler", "gcc-12")
-    script = f'#!/bin/sh\ncase "$*" in *-dM*) exec {real} "$@";; esac\nfor n in $(seq "$TIMES"); do cat "$TEXT"; done >&2\n'
+    script = (
+        f'#!/bin/sh\ncase "$*" in *-dM*) exec {real} "$@";; esac\nfor n in $(seq "$TIMES"); do cat "$TEXT"; done >&2\n'
+    )
     fake = bench.write("bin/g++", script + "echo 'a.cpp:1:1: error: expected unqualified-id' >&2\nexit 1\n")
     fake.chmod(0o755)
     heading("A failure with", "1 MB", "10 MB", "Peak memory at 1 GB")

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from real_projects import build, recipes
-
 from bench.measure import Bench, Call, heading, row, toolchain
 from bench.projects import CACHE
+from real_projects import build, recipes
 
 ROUNDS = 5
 
@@ -77,7 +76,9 @@ def run(bench: Bench) -> None:
     compare(bench, "five different repairs", [*new, five], [*new, by_hand])
 
     kernel = str(bench.write("kernel.cu", KERNEL))
-    compare(bench, "a one-line kernel, dropped architecture", [*new, "-arch=sm_52", kernel], [*new, "-arch=sm_75", kernel])
+    compare(
+        bench, "a one-line kernel, dropped architecture", [*new, "-arch=sm_52", kernel], [*new, "-arch=sm_75", kernel]
+    )
     glibc = [*old, "-arch=sm_80", f"-Xcompiler=--sysroot={toolchain('glibc-2.41')}", kernel]
     mended = mended_math_headers(bench, toolchain("cuda-12.9"))
     compare(bench, "a one-line kernel, glibc clash", glibc, [*glibc, f"-I{mended}"])

@@ -7,9 +7,8 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from real_projects import build, recipes
-
 from bench.measure import Bench, heading, row
+from real_projects import build, recipes
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cudashim-projects"
 
@@ -44,7 +43,9 @@ def compare(bench: Bench, name: str) -> None:
 
     cpu_seconds(project, bench, env | {"CUDASHIM_LOG": str(log)}, run)
     with pins.open("w") as output:
-        subprocess.run([run[0], "report", "--pin", str(log)], cwd=bench.work / "builds" / name, stdout=output, check=True)
+        subprocess.run(
+            [run[0], "report", "--pin", str(log)], cwd=bench.work / "builds" / name, stdout=output, check=True
+        )
     ways = [(patched, env, []), (project, env, run), (project, env | {"CUDASHIM_CONFIG": str(pins)}, run)]
     times = [[cpu_seconds(way, bench, settings, launcher) for way, settings, launcher in ways] for _ in range(rounds)]
     by_hand, wrapped, pinned = (statistics.median(column) for column in zip(*times, strict=True))
