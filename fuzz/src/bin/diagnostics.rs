@@ -6,7 +6,8 @@ use cudashim::rules::{Failure, examine};
 use cudashim::settings::Settings;
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
-    let (diagnostics, command, settings) = (cudashim::diagnostics::parse(text), Command::unknown(), Settings::default());
+    let (diagnostics, command, settings) =
+        (cudashim::diagnostics::parse(text), Command::unknown(), Settings::default());
     let failure = Failure { is_live: false, ..Failure::live(&command, &diagnostics, &settings) };
     for verdict in examine(&failure, &settings, |_, _| true) {
         assert!(verdict.finding.hint(verdict.rule.id(), Some("more")).lines().count() <= 8);
