@@ -37,11 +37,11 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
 
 /// Without the files, only a toolkit's main headers and a folder that looks like conda's tell.
 fn in_a_log(header: &str, command: &Command) -> Option<Finding> {
+    let mentions = |path: &Path, marks: &[&str]| marks.iter().any(|mark| path.to_string_lossy().contains(mark));
     let is_conda = |folder: &PathBuf| {
-        let text = folder.to_string_lossy();
-        folder.ends_with("include")
-            && !text.contains("/targets/")
-            && ["conda", "mamba", "/envs/"].iter().any(|mark| text.contains(mark))
+        let is_condas_cuda = mentions(&command.compiler.path, &["-conda-"]) && mentions(folder, &["cuda"]);
+        let is_in_prefix = is_condas_cuda || mentions(folder, &["conda", "mamba", "/envs/"]);
+        is_in_prefix && folder.ends_with("include") && !mentions(folder, &["/targets/", "/site-packages/"])
     };
     let named = matches!(header, "cuda.h" | "cuda_runtime.h" | "cuda_runtime_api.h")
         .then(|| named_folders(command).find(is_conda))??;

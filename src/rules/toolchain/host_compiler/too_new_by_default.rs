@@ -23,7 +23,8 @@ pub static RULE: Rule = Rule {
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let limit = Limit::broken_in(error)?;
-    let supported = replacement(failure.toolchain()?)?;
+    let Some(toolchain) = failure.toolchain() else { return in_a_log(limit, failure) };
+    let supported = replacement(toolchain)?;
     let cause = format!(
         "{} supports {} up to {}, and the default is {}",
         failure.cuda(),
@@ -32,6 +33,13 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
         failure.host()?
     );
     Some(Finding::new(cause, format!("give nvcc -ccbin {}", supported.path.display())).repairable())
+}
+
+fn in_a_log(limit: Limit, failure: &Failure) -> Option<Finding> {
+    let (family, newest) = (limit.name(), limit.newest);
+    let cause = format!("{} supports {family} up to {newest}, and the default host compiler is newer", failure.cuda());
+    let fix = format!("install {family} {newest} and give it to nvcc with -ccbin (CMake: CUDAHOSTCXX), or use a newer CUDA");
+    (failure.command.is_nvcc() && !failure.command.has("-ccbin")).then(|| Finding::new(cause, fix))
 }
 
 fn replacement(toolchain: Toolchain) -> Option<HostCompiler> {
