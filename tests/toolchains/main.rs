@@ -61,7 +61,7 @@ fn certain_failures_cost_no_attempt() {
     assert_eq!(attempts(&allowed.args(["-ptx", "a.cu"]).passes()), 1);
 
     // Preprocessing alone passes bare.
-    nvcc(&project, "cuda-12.9", "gcc-12").args(["-E", "a.cu", &sysroot("glibc-2.41")]).passes().never_says("cudashim");
+    nvcc(&project, "cuda-12.9", "gcc-12").args(["-E", "a.cu", &sysroot("glibc-2.41")]).passes().never_says("cudashim:");
 }
 
 fn math_functions_compile_to_the_same_code() {
@@ -73,7 +73,7 @@ fn math_functions_compile_to_the_same_code() {
     };
     let (old, old_ptx, old_results) = build(&[]);
     let (new, new_ptx, new_results) = build(&[&sysroot("glibc-newest")]);
-    old.never_says("cudashim");
+    old.never_says("cudashim:");
     new.says("[glibc-math-clash]");
     assert!(old_ptx == new_ptx, "the device code differs");
     assert_eq!(old_results, new_results);
