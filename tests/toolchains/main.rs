@@ -106,7 +106,9 @@ fn distribution_flags_reach_the_host_compiler() {
             command.args([&compiler("cuda-12.9"), "-arch=sm_80", "-ccbin"]).arg(&record).args(given);
             command.args(["a.cu", "-o", "a"]).env("CUDASHIM_ALLOW", "cuda-lto").passes();
             let seen = project.text("seen");
-            let is_lost = |word: &&&str| !word.starts_with("-flto") && !word.starts_with("-D") && !seen.lines().any(|line| line == **word);
+            let is_lost = |word: &&&str| {
+                !word.starts_with("-flto") && !word.starts_with("-D") && !seen.lines().any(|line| line == **word)
+            };
             assert_eq!(words.iter().find(is_lost), None, "of {flags}");
             project.command("readelf").args(["-d", "a"]).passes().says("BIND_NOW");
         }
@@ -119,7 +121,10 @@ fn a_link_names_the_setting_for_lto() {
         ("b.cu", "__global__ void b() {}\nvoid other() { b<<<1, 1>>>(); }\n"),
     ]);
     let build = |allow| {
-        nvcc(&project, "cuda-12.9", "gcc-12").args(["-Xcompiler=-flto", "-c", "a.cu", "b.cu"]).env("CUDASHIM_ALLOW", allow).passes();
+        nvcc(&project, "cuda-12.9", "gcc-12")
+            .args(["-Xcompiler=-flto", "-c", "a.cu", "b.cu"])
+            .env("CUDASHIM_ALLOW", allow)
+            .passes();
         let libraries = format!("-L{}/lib", prefix("cuda-12.9"));
         project.cudashim().args([&compiler("gcc-12"), "-flto", "a.o", "b.o", &libraries, "-lcudart_static"]).run()
     };

@@ -4,6 +4,6 @@
 
 #include_next <bits/c++config.h>
 
-#if defined(__NVPTX__)
+#if defined(__CUDA_ARCH__)
 #undef _GLIBCXX_USE_FLOAT128
 #endif

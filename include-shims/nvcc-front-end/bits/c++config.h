@@ -74,3 +74,8 @@
 #if defined(__NVCC__) && defined(__CUDACC__) && !defined(__cpp_explicit_this_parameter)
 #undef _GLIBCXX_EXPLICIT_THIS_PARAMETER
 #endif
+
+// bits/floatn.h turns these functions off.
+#if defined(__NVCC__) && defined(__CUDACC__) && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ < 1204 && __GNUC__ >= 13
+#undef _GLIBCXX_HAVE_FLOAT128_MATH
+#endif

@@ -22,7 +22,9 @@ fn compiles_cuda(command: &Command) -> bool {
 }
 
 fn offloads_openmp(command: &Command) -> bool {
-    command.has("-fopenmp") && command.has_any(&["--offload-arch", "-fopenmp-targets"]) && !command.compiles_cuda()
+    command.has("-fopenmp")
+        && command.has_any(&["--offload-arch", "--cuda-gpu-arch", "-fopenmp-targets"])
+        && !command.compiles_cuda()
 }
 
 /// It is in the header that clang reads ahead of every CUDA file.

@@ -24,7 +24,9 @@ const MODEL: &str = "bits/shared_ptr_base.h";
 const OPTIONAL_HEADERS: &[&str] = &["stacktrace", "format"];
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
-    let header = libstdcxx_header(error)?;
+    let is_other_line = error.source_line.as_ref().is_some_and(|line| !line.contains("__noinline__"));
+    let is_wrapped = |name: &&str| OPTIONAL_HEADERS.contains(name) || wrapper(name).is_some();
+    let header = libstdcxx_header(error).filter(|_| !is_other_line).filter(is_wrapped)?;
     let is_from_macro = |error: &Diagnostic| {
         error.notes.iter().any(|note| note.message == "expanded from macro '__noinline__'")
             || error.fits::<0>("use of undeclared identifier 'noinline'").is_some()
@@ -36,8 +38,12 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     Some(Finding::new(cause, fix).repairable_with(OPTIONAL_HEADERS.contains(&header).then_some(header)))
 }
 
+fn wrapper(name: &str) -> Option<&'static str> {
+    shims::embedded(&format!("{}/{name}", RULE.id))
+}
+
 fn apply(draft: &mut Draft, headers: &[String]) -> Option<String> {
-    let model = shims::embedded(&format!("{}/{MODEL}", RULE.id))?;
+    let model = wrapper(MODEL)?;
     draft.headers.add_folder(RULE.id);
     for name in headers.iter().filter(|name| OPTIONAL_HEADERS.contains(&name.as_str())) {
         draft.headers.add(name, &model.replace(MODEL, name));

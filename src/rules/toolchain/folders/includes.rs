@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
         symptom: "fatal error: cuda_runtime_api.h: No such file or directory",
         cause: "Builds assume `$CUDA_HOME/include`, a link that NVIDIA's installer makes and conda does not.",
         versions: "conda's CUDA 12 and later.",
-        action: "Adds `PREFIX/targets/ARCH/include` straight after that folder, with the same flag.",
+        action: "Adds `PREFIX/targets/ARCH/include` straight after that folder, with the same flag; with `-I` for one in `CPATH`.",
         safety: "The headers are those of the toolkit that the command named, and are searched in its place.",
         upstream: "Use CMake's `FindCUDAToolkit`, or set `CUDA_HOME` to `PREFIX/targets/x86_64-linux`.",
     },
@@ -29,6 +29,7 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let holds_header =
         |folder: &PathBuf| [folder.clone(), folder.join("cccl")].iter().any(|folder| folder.join(header).is_file());
     let (named, moved) = named_folders(toolchain.command)
+        .chain(of_cpath())
         .find_map(|named| Some((named.clone(), moved_to(&named).filter(holds_header)?)))?;
     let is_searched = toolchain.named_folders().iter().any(|folder| same_file(&folder.path, &moved));
     let cause = format!("{header} is not in {}: this toolkit keeps its headers under targets/", named.display());
@@ -58,6 +59,10 @@ fn named_folders(command: &Command) -> impl Iterator<Item = PathBuf> {
     of_flags.filter(|_| !command.is_nvcc())
 }
 
+fn of_cpath() -> Vec<PathBuf> {
+    std::env::var_os("CPATH").map_or_else(Vec::new, |list| std::env::split_paths(&list).collect())
+}
+
 /// Where the toolkit around `PREFIX/include` or `PREFIX/include/SUB` really has that folder.
 fn moved_to(named: &Path) -> Option<PathBuf> {
     let include = named.ancestors().take(2).find(|folder| folder.ends_with("include"))?;
@@ -73,5 +78,10 @@ fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
         added.get_or_insert_with(|| moved.display().to_string());
         Some(arg.words().iter().cloned().chain([OsString::from(arg.name()), moved.into()]).collect())
     });
+    // CPATH is searched as if it followed the last -I.
+    for moved in of_cpath().iter().filter_map(|folder| moved_to(folder)) {
+        added.get_or_insert_with(|| moved.display().to_string());
+        draft.command.append([OsString::from("-I"), moved.into()]);
+    }
     Some(format!("added {}, where this toolkit keeps its headers", added?))
 }

@@ -38,7 +38,8 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
 fn in_a_log(limit: Limit, failure: &Failure) -> Option<Finding> {
     let (family, newest) = (limit.name(), limit.newest);
     let cause = format!("{} supports {family} up to {newest}, and the default host compiler is newer", failure.cuda());
-    let fix = format!("install {family} {newest} and give it to nvcc with -ccbin (CMake: CUDAHOSTCXX), or use a newer CUDA");
+    let fix =
+        format!("install {family} {newest} and give it to nvcc with -ccbin (CMake: CUDAHOSTCXX), or use a newer CUDA");
     (failure.command.is_nvcc() && !failure.command.has("-ccbin")).then(|| Finding::new(cause, fix))
 }
 

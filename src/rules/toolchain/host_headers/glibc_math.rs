@@ -20,13 +20,13 @@ pub static RULE: Rule = Rule {
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let [name] = error.fits("exception specification is incompatible with that of previous function \"{}\"")?;
     let (glibc, cuda) = match name.trim_end_matches('f') {
-        "sinpi" | "cospi" => ("2.41", "13.0"),
-        "rsqrt" => ("2.42", "13.2"),
+        "sinpi" | "cospi" => ("2.41", "13.0 or later (13.2 from glibc 2.42)"),
+        "rsqrt" => ("2.42", "13.2 or later"),
         _ => return None,
     };
     error.file().ends_with("bits/mathcalls.h").then(|| {
         let cause = format!("glibc {glibc} added {name} as noexcept, and {} declares it without", failure.cuda());
-        let fix = format!("use CUDA {cuda} or later (13.2 for glibc 2.42 and later), or a sysroot with an older glibc");
+        let fix = format!("use CUDA {cuda}, or a sysroot with an older glibc");
         Finding::new(cause, fix).fact("glibc", error.file()).repairable()
     })
 }
