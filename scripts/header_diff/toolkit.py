@@ -6,7 +6,7 @@ from header_diff.compare import Release
 from header_diff.declarations import AS_NVCC, Declaration, declarations
 from header_diff.wheels import headers
 
-LIBRARIES = ["cublas", "cufft", "curand", "cusolver", "cusparse", "npp", "nvjpeg"]
+LIBRARIES = ["cublas", "cufft", "curand", "cusolver", "cusparse", "npp", "nvjpeg", "profiler"]
 # Headers that only moved from one wheel to another. CL/ is Khronos's.
 ELSEWHERE = ("CL/", "fatbinary_section.h", "nvPTXCompiler.h", "nvvm.h")
 # Headers that cannot be read together with their successors, which declare the same names or nearly.

@@ -229,8 +229,9 @@ CUDASHIM_KEEP_NEW(cudaMemcpy3DBatchAsync)
 #endif
 #endif
 
-/* The last three changed in CUDA 12. For C++, the toolkit keeps their old forms in cuda_runtime.h. */
-#if defined __cplusplus && (defined CUDASHIM_RESTORE_cudaGraphInstantiate || defined CUDASHIM_RESTORE_cudaGraphExecUpdate)
+/* The last three changed in CUDA 12. The toolkit keeps their old forms for C++, cudaGraphExecUpdate's only in CUDA
+   files. */
+#if defined CUDASHIM_RESTORE_cudaGraphInstantiate && defined __cplusplus
 #include <cuda_runtime.h>
 #endif
 
@@ -247,7 +248,7 @@ CUDASHIM_KEEP_NEW(cudaGraphInstantiate)
 #define cudaGraphInstantiate(...) CUDASHIM_BY_COUNT(5, cudaGraphInstantiate, __VA_ARGS__)
 #endif
 
-#if defined CUDASHIM_RESTORE_cudaGraphExecUpdate && !defined __cplusplus
+#if defined CUDASHIM_RESTORE_cudaGraphExecUpdate && !defined __CUDACC__
 CUDASHIM_CALL CUDASHIM_OLD(cudaGraphExecUpdate)(cudaGraphExec_t executable, cudaGraph_t graph, cudaGraphNode_t *culprit,
                                                 enum cudaGraphExecUpdateResult *result) {
   cudaGraphExecUpdateResultInfo outcome = {cudaGraphExecUpdateError, NULL, NULL};
@@ -256,9 +257,11 @@ CUDASHIM_CALL CUDASHIM_OLD(cudaGraphExecUpdate)(cudaGraphExec_t executable, cuda
   if (result) *result = outcome.result;
   return status;
 }
+#ifndef __cplusplus
 CUDASHIM_KEEP_NEW(cudaGraphExecUpdate)
 #undef cudaGraphExecUpdate
 #define cudaGraphExecUpdate(...) CUDASHIM_BY_COUNT(4, cudaGraphExecUpdate, __VA_ARGS__)
+#endif
 #endif
 
 #if defined CUDASHIM_RESTORE_cudaGetDriverEntryPoint && !defined __cplusplus

@@ -45,8 +45,9 @@ const PARTS: &[Part] = &[
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let by_nvcc = || error.fits("{} \"{}\"").filter(|_| error.message.contains("was declared deprecated"));
     let declaration = error.fits("'{}' is deprecated").map(|[it]| it).or_else(|| by_nvcc().map(|[_, it]| it))?;
+    let declaration = without_template_arguments(declaration);
     // gcc quotes the whole declaration.
-    let name = declaration.split(['(', '<', '=']).next()?.split_whitespace().next_back()?;
+    let name = declaration.split(['(', '=']).next()?.split_whitespace().next_back()?;
     let is_its =
         |part: &&Part| part.prefixes.iter().any(|prefix| name.starts_with(prefix)) && declares(part, name, failure);
     let in_cccl = || {
@@ -58,6 +59,15 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let cause = format!("{} deprecates {name}, and -Werror makes that fatal", failure.cuda());
     let fix = format!("use its successor, or compile with -D{}", part.switch);
     Some(Finding::new(cause, fix).about(part.subject).repairable_with([part.subject]))
+}
+
+fn without_template_arguments(declaration: &str) -> String {
+    let mut depth = 0;
+    let is_outside = |c: &char| {
+        depth += i32::from(*c == '<') - i32::from(*c == '>');
+        depth == 0 && *c != '>'
+    };
+    declaration.chars().filter(is_outside).collect()
 }
 
 fn declares(part: &Part, name: &str, failure: &Failure) -> bool {
