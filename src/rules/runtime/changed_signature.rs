@@ -33,8 +33,9 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     if !ABOUT_ARGUMENTS.iter().any(|word| error.message.contains(word)) {
         return None;
     }
-    // Where an argument is a macro, gcc points at its definition, and a note at the call.
-    let places = std::iter::once(error).chain(error.notes.iter().filter(|note| note.message.contains("macro")));
+    // Where an argument is a macro, gcc points at its definition, and the next notes at the call.
+    // Later ones are about the function's declaration.
+    let places = std::iter::once(error).chain(error.notes.iter().take_while(|note| note.message.contains("macro")));
     let calls: Vec<_> = places.flat_map(|place| calls_at(place, failure)).collect();
     let is_old = |(change, count): &&(Change, usize)| change.detail.split(',').any(|old| old.parse() == Ok(*count));
     // A call made by a macro may not be there to count.
@@ -43,8 +44,10 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let named = named.filter(|_| failure.is_live || wants_more(error));
     let candidates = calls.iter().filter(is_old).map(|(change, _)| *change).chain(named);
     let is_sure = |change: &Change| !SAME_COUNT.iter().any(|name| change.name.starts_with(name)) || wants_more(error);
-    let change = candidates.filter(is_sure).find_map(|change| Change::behind(change.name, failure))?;
-    Some(change.repairable().about(change.name))
+    let changes: Vec<_> =
+        candidates.filter(is_sure).filter_map(|change| Change::behind(change.name, failure)).collect();
+    let first = changes.first()?;
+    Some(first.finding().about(first.name).repairable_with(changes.iter().map(|change| change.name)))
 }
 
 /// The changed function behind `cuMemPrefetchAsync_v2_ptsz` and the like.
