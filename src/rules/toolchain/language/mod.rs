@@ -2,4 +2,5 @@
 
 pub mod older_standard;
 pub mod relaxed_constexpr;
+mod standard_breaks;
 pub mod template_bodies;

@@ -1,3 +1,4 @@
+use super::standard_breaks::{c23_breaks, cxx17_breaks, cxx20_breaks};
 use crate::command::{Command, Driver, Language};
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
@@ -52,47 +53,6 @@ const CHANGES: &[Change] = &[
         breaks: c23_breaks,
     },
 ];
-
-#[rustfmt::skip]
-const ALLOCATOR_MEMBERS: &[&str] =
-    &["construct", "destroy", "rebind", "address", "max_size", "pointer", "const_pointer", "reference", "const_reference"];
-
-fn cxx17_breaks(error: &Diagnostic) -> bool {
-    let is_std_byte = || error.notes.iter().any(|note| note.message.contains("std::byte"));
-    error.message.starts_with("ISO C++17 does not allow")
-        || error.message.ends_with("is forbidden in C++17")
-        || error.message == "reference to 'byte' is ambiguous" && is_std_byte()
-}
-
-fn cxx20_breaks(error: &Diagnostic) -> bool {
-    let member_then_class =
-        ["no type named '{}' in '{}'", "no class template named '{}' in '{}'", "'{}' in '{}' does not name"];
-    let lookup = error
-        .fits("'{}' has no member named '{}'")
-        .map(|[class, member]| [member, class])
-        .or(error.fits_any(&member_then_class));
-    let is_allocator = |class: &str| {
-        class.trim_start_matches("class ").starts_with("std::allocator<")
-            || error.message.contains("{aka 'class std::allocator<")
-    };
-    let is_keyword = |[_, word]: [&str; 2]| matches!(word, "concept" | "requires");
-    lookup.is_some_and(|[member, class]| ALLOCATOR_MEMBERS.contains(&member) && is_allocator(class))
-        || error.fits("expected {} before '{}'").is_some_and(is_keyword)
-        || error.message.contains("convert") | error.message.contains("conversion from")
-            && error.message.contains("'const char8_t")
-        || error.message.starts_with("use of deleted function")
-            && error.message.contains("operator<<")
-            && error.message.contains("char8_t")
-}
-
-fn c23_breaks(error: &Diagnostic) -> bool {
-    let has_empty_list =
-        |note: &Diagnostic| note.source_line.as_ref().is_some_and(|line| line.replace(' ', "").contains("()"));
-    let was_unprototyped =
-        error.message.contains("; expected 0, have") || error.message.starts_with("conflicting types for");
-    error.notes.iter().any(|note| note.message.contains("is a keyword with '-std=c23' onwards"))
-        || was_unprototyped && error.notes.iter().any(has_empty_list)
-}
 
 impl Change {
     /// nvcc has a default of its own.
