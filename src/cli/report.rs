@@ -45,7 +45,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
     if options.patch {
         let patch = crate::patch::diff(&report.records(Outcome::Repaired).cloned().collect::<Vec<_>>(), &root)?;
         print(patch.diff)?;
-        patch.unpatched.iter().for_each(|line| crate::say(format_args!("not patched: {line}")));
+        patch.unpatched.iter().for_each(crate::say);
     } else if options.pin {
         print(pins::to_config(&report, &root))?;
     } else {
