@@ -19,7 +19,7 @@ BY_HAND = {
     "llama.cpp": ("sed -i 's/ARCHITECTURES \"52;61;70\"/ARCHITECTURES 75/' vendor/llama.cpp/CMakeLists.txt", 2),
     "lightgbm": (
         "sed -i 's/\"6.0\" \"6.1\" \"6.2\" \"7.0\" //' CMakeLists.txt\n"
-        "sed -i '1i #include <cstdint>' include/LightGBM/utils/yamc/*.hpp",
+        "sed -i '1i #include <cstdint>' src/io/json11.cpp",
         1,
     ),
 }

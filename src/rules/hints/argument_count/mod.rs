@@ -41,6 +41,10 @@ fn is_toolchains(file: &str) -> bool {
 }
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    // C++20 changed which classes are aggregates, so for these another compiler may well help.
+    if error.message.contains("(<brace-enclosed initializer list>)") {
+        return None;
+    }
     let report = report::read(error)?;
     if !report.name.is_empty() {
         return judge(&report, error, failure);
