@@ -42,6 +42,7 @@ const CXX: &[(&str, &str, bool)] = &[
     ("int f() { return std::numeric_limits<int>::max(); }", "limits", false),
     ("template <class T> void f(T) { ::close(1); }", "unistd.h", false),
     ("void f() { struct stat s; }", "sys/stat.h", false),
+    ("using namespace std;\nnamespace mine { using ::list; }", "list", false),
     ("using namespace std;\nvoid f() { vector<int> v; }", "vector", false),
     ("using namespace std;\nstruct H { H(deque<int> d); };", "deque", true),
     ("using namespace std;\nclass I : public logic_error {};", "stdexcept", true),

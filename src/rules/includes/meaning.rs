@@ -171,7 +171,7 @@ fn is_used_as(written: &Written, entry: &Entry, is_c: bool) -> bool {
             previous == "struct" || !is_c && written.after[0].is_word() || !is_c && matches!(next, "*" | "&")
         }
         Kind::Type => written.path.ends_with("_t") || !matches!(next, "." | "->" | "=" | "[" | "+" | "-"),
-        Kind::Template => next == "<" || written.after[0].is_word(),
+        Kind::Template => next == "<" || written.after[0].is_word() || written.path.starts_with("::"),
         Kind::Object if matches!(header, "ios" | "istream" | "ostream") => matches!(previous, "<" | ">"),
         Kind::Namespace => matches!(previous, "namespace" | "="),
         Kind::Object | Kind::Constant => true,
