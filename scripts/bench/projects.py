@@ -17,11 +17,7 @@ BY_HAND = {
     "fasttext": ("sed -i '1i #include <cstdint>' src/args.cc", 3),
     "yaml-cpp": ("sed -i '1i #include <cstdint>' src/emitterutils.cpp", 3),
     "llama.cpp": ("sed -i 's/ARCHITECTURES \"52;61;70\"/ARCHITECTURES 75/' vendor/llama.cpp/CMakeLists.txt", 2),
-    "lightgbm": (
-        "sed -i 's/\"6.0\" \"6.1\" \"6.2\" \"7.0\" //' CMakeLists.txt\n"
-        "sed -i '1i #include <cstdint>' src/io/json11.cpp",
-        1,
-    ),
+    "lightgbm": ("sed -i '1i #include <cstdint>' src/io/json11.cpp; sed -i 's/.6.0.*.7.0. //' CMakeLists.txt", 1),
 }
 
 
