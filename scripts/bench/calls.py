@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bench.measure import Bench, Call, heading, row, toolchain
 
-ROUNDS = 400
+ROUNDS = 200
 
 
 def flags(count: int) -> list[str]:

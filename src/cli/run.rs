@@ -26,7 +26,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
     let program = candidates.into_iter().find(|path| locate::is_program(path));
     let program = program.ok_or_else(|| NotFound(format!("{}: no such program", name.display())))?;
 
-    let mut job = Job { program, words: options.words, environment: Vec::new() };
+    let mut job = Job { program, words: options.words.iter().map(Into::into).collect(), environment: Vec::new() };
     variables.into_iter().for_each(|(name, value)| job.set(name, value));
     // A build must not fail for want of a summary.
     let summary = tempfile::Builder::new().prefix("cudashim-summary").tempfile().ok();

@@ -1,5 +1,6 @@
 //! Changing a command, and spelling the result.
 
+use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
@@ -10,8 +11,8 @@ const LONGEST_LINE: usize = 128 << 10;
 
 /// A command ready to run.
 #[derive(Debug, Default)]
-pub struct Spelled {
-    pub words: Vec<OsString>,
+pub struct Spelled<'a> {
+    pub words: Vec<Cow<'a, OsStr>>,
     /// Variables whose flags are now among the words.
     pub unset: Vec<&'static str>,
 }
@@ -93,15 +94,15 @@ impl Command {
     }
 
     /// The words to run. `store` saves a response file, in the rare case that one is needed.
-    pub fn spell(&self, mut store: impl FnMut(Vec<u8>) -> anyhow::Result<PathBuf>) -> anyhow::Result<Spelled> {
-        let mut words = Vec::with_capacity(self.args.len());
+    pub fn spell(&self, mut store: impl FnMut(Vec<u8>) -> anyhow::Result<PathBuf>) -> anyhow::Result<Spelled<'_>> {
+        let mut words = Vec::with_capacity(self.args.len() + 8);
         let mut previous = None;
         for arg in self.args() {
             match (arg.bundle.map(|bundle| &self.bundles[usize::from(bundle)]), &arg.escaped) {
                 (Some(bundle), _) if bundle.intact && arg.bundle == previous => {}
-                (Some(bundle), _) if bundle.intact => words.extend_from_slice(&bundle.words),
-                (_, Some(text)) => words.extend(["-optf".into(), store(text.to_vec())?.into()]),
-                _ => words.extend_from_slice(&arg.words),
+                (Some(bundle), _) if bundle.intact => words.extend(bundle.words.iter().map(Cow::from)),
+                (_, Some(text)) => words.extend(["-optf".into(), store(text.to_vec())?.into()].map(Cow::Owned)),
+                _ => words.extend(arg.words.iter().map(Cow::from)),
             }
             previous = arg.bundle;
         }
@@ -112,7 +113,7 @@ impl Command {
         {
             let mut word = OsString::from("@");
             word.push(store(response::join(&words))?);
-            words = vec![word];
+            words = vec![word.into()];
         }
         Ok(Spelled { words, unset: opened().filter_map(|bundle| bundle.variable).collect() })
     }

@@ -44,6 +44,10 @@ pub fn read(word: OsString, rest: &mut dyn Iterator<Item = OsString>) -> Arg {
     if !bytes.starts_with(b"-") || bytes == b"-" {
         return Arg::new(word, "", Some(0));
     }
+    // Most words of a long command are these.
+    if let [b'-', letter @ (b'I' | b'D'), _, ..] = *bytes {
+        return Arg::new(word, if letter == b'I' { "-I" } else { "-D" }, Some(2));
+    }
     if let Ok(found) = SEPARATE.binary_search_by(|name| name.as_bytes().cmp(bytes)) {
         return Arg::pair(word, SEPARATE[found], rest.next());
     }

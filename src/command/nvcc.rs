@@ -85,6 +85,10 @@ pub fn read(word: OsString, rest: &mut dyn Iterator<Item = OsString>) -> Arg {
     if !bytes.starts_with(b"-") || bytes == b"-" {
         return Arg::new(word, "", Some(0));
     }
+    // No other option starts like these, which most words of a long command are.
+    if matches!(bytes, [b'-', b'I' | b'D', next, ..] if *next != b'=') {
+        return super::gnu::read(word, rest);
+    }
     let equals = memchr::memchr(b'=', bytes);
     match (lookup(&bytes[..equals.unwrap_or(bytes.len())]), equals) {
         (Some((name, ..)), Some(equals)) => return Arg::new(word, *name, Some(equals + 1)),

@@ -80,17 +80,20 @@ impl<'a> Prepared<'a> {
         }
         let merged = !command.writes_stdout() && channel::stdout_is_stderr();
         let mut output = Output::new(true);
-        let ending = capture(&job, command, &mut output, merged, watcher);
+        let mut ending = capture(&job, command, &mut output, merged, watcher);
         let mut diagnostics = Vec::new();
         if ending == Ending::Finished(Status::Killed(Signal::SIGKILL)) {
             // clang has no driver left to report that it was killed; this is the shell's word for it.
             diagnostics = diagnostics::parse(&b"Killed\n"[..]);
         } else if matches!(ending, Ending::Finished(Status::Exited(1..))) {
             diagnostics = diagnostics::parse(output.stderr());
-            if let Some((job, command)) = plain::rerun(command, &diagnostics, settings) {
+            if let Some(command) = plain::rerun(command, &diagnostics) {
+                let mut job = job_for(&command, None, settings)?;
+                // gettext puts LANGUAGE first, and the character set, which gcc reads sources by, stays as it was.
+                job.set("LANGUAGE", "C");
                 let mut unseen = Output::new(false);
                 if let interrupted @ Ending::Interrupted(_) = capture(&job, &command, &mut unseen, false, None) {
-                    return Ok(Attempt { prepared: self, ending: interrupted, output, diagnostics });
+                    ending = interrupted;
                 }
                 diagnostics = diagnostics::parse(unseen.stderr());
             }
@@ -116,7 +119,7 @@ fn capture(
     })
 }
 
-pub fn job_for(command: &Command, launcher: Option<&Launcher>, settings: &Settings) -> Result<Job> {
+pub fn job_for<'c>(command: &'c Command, launcher: Option<&Launcher>, settings: &Settings) -> Result<Job<'c>> {
     let store = |text| Ok(store::unpack(&[("options".to_owned(), text)].into(), settings)?.join("options"));
     let spelled = command.spell(store)?;
     let through = command.through.clone().map(|program| Launcher { program, options: Vec::new() });

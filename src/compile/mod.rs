@@ -12,8 +12,10 @@ mod progress;
 mod search;
 mod structured;
 
-use std::ffi::OsString;
+use std::borrow::Cow;
+use std::ffi::{OsStr, OsString};
 use std::io::IsTerminal;
+use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::process::ExitCode;
@@ -30,18 +32,19 @@ use crate::process::{Job, channel};
 use crate::settings::{RuleSet, Settings};
 use crate::toolchain::locate;
 
+/// `args` is the end of this process's own arguments.
 pub fn run(compiler: Compiler, args: Vec<OsString>, mut settings: Settings) -> Result<ExitCode> {
     let is_for_cache = cache_key::is_asked_for(&args);
     if is_nested() {
         if !is_for_cache {
-            return Err(job(&compiler, args, None).exec());
+            return Err(job(&compiler, args.iter().map(Cow::from).collect(), None).exec());
         }
         // ccache's own links lead back here, and it must still learn which compiler it is caching.
         (settings.deny, settings.launcher, settings.toolkit) = (RuleSet::all(), Vec::new(), None);
     }
     let settings = &settings;
     let launcher = Launcher::find(settings)?;
-    let bare = |args| job(&compiler, args, launcher.as_ref());
+    let count = args.len();
     // Whatever goes wrong on our side, the user still gets the bare compiler.
     std::panic::set_hook(Box::new(|panic| {
         if std::env::var_os("CUDASHIM_VERBOSE").is_some() {
@@ -49,20 +52,22 @@ pub fn run(compiler: Compiler, args: Vec<OsString>, mut settings: Settings) -> R
         }
     }));
     let outcome = catch_unwind(AssertUnwindSafe(|| {
-        let mut command = Command::read(compiler.clone(), args.iter().cloned())?;
+        let mut command = Command::read(compiler.clone(), args)?;
         command.inputs().next()?;
         real_paths::restore(&mut command);
         chosen_toolkit::put_first(&mut command, settings);
-        Some(wrapped(&command, launcher.as_ref(), is_for_cache, settings))
+        // We exit next, and freeing each argument would only add to the call.
+        Some(wrapped(&ManuallyDrop::new(command), launcher.as_ref(), is_for_cache, settings))
     }));
     match outcome {
         Ok(Some(Ok(code))) => Ok(code),
         Ok(Some(Err(error))) => Err(error),
         Ok(None) | Err(_) => {
-            if args.iter().any(|word| word == "-") {
+            let args: Vec<_> = std::env::args_os().rev().take(count).rev().map(Cow::<OsStr>::Owned).collect();
+            if args.iter().any(|word| **word == *"-") {
                 channel::rewind_stdin();
             }
-            Err(bare(args).exec())
+            Err(job(&compiler, args, launcher.as_ref()).exec())
         }
     }
 }
@@ -116,14 +121,14 @@ impl Launcher {
     }
 }
 
-fn job(compiler: &Compiler, mut words: Vec<OsString>, launcher: Option<&Launcher>) -> Job {
+fn job<'a>(compiler: &Compiler, mut words: Vec<Cow<'a, OsStr>>, launcher: Option<&Launcher>) -> Job<'a> {
     let (program, front) = match launcher {
         Some(Launcher { program, options }) => {
             (program, [&[program.into()], &options[..], &[compiler.path.clone().into()]].concat())
         }
         None => (&compiler.path, vec![compiler.called_as.clone()]),
     };
-    words.splice(..0, front);
+    words.splice(..0, front.into_iter().map(Cow::Owned));
     let chain = locate::chain_with(&compiler.path);
     let mut job = Job { program: program.clone(), words, environment: Vec::new() };
     job.set(locate::CHAIN_VARIABLE, chain);

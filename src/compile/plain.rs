@@ -1,13 +1,10 @@
 //! Rules read English text. Where the user asked for anything else, the failed command is run once more, unseen.
 
-use super::attempt::job_for;
 use crate::command::{Arg, Command};
 use crate::diagnostics::{Diagnostic, Tool};
-use crate::process::Job;
-use crate::settings::Settings;
 
-/// The job that gives this failure in plain English, unless `diagnostics` already are.
-pub fn rerun(command: &Command, diagnostics: &[Diagnostic], settings: &Settings) -> Option<(Job, Command)> {
+/// The command that gives this failure as plain text, unless `diagnostics` already are plain English.
+pub fn rerun(command: &Command, diagnostics: &[Diagnostic]) -> Option<Command> {
     let is_english = |error: &Diagnostic| error.is_error() && (error.location.is_some() || error.tool == Tool::Nvcc);
     let is_translated = speaks_another_language() && !diagnostics.iter().any(is_english);
     if !is_translated && !command.host().args().iter().any(reshapes_messages) {
@@ -15,10 +12,7 @@ pub fn rerun(command: &Command, diagnostics: &[Diagnostic], settings: &Settings)
     }
     let mut command = command.clone();
     command.rewrite_host(|arg| reshapes_messages(arg).then(Vec::new));
-    let mut job = job_for(&command, None, settings).ok()?;
-    // gettext puts LANGUAGE first, and the character set, which gcc reads sources by, stays as it was.
-    job.set("LANGUAGE", "C");
-    Some((job, command))
+    Some(command)
 }
 
 fn reshapes_messages(arg: &Arg) -> bool {

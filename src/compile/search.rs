@@ -1,6 +1,6 @@
 //! Attempts, until one passes or no rule has anything new to try.
 
-use std::cell::LazyCell;
+use std::cell::{Cell, LazyCell};
 
 use anyhow::Result;
 
@@ -29,11 +29,13 @@ pub struct Conclusion<'a> {
 
 pub fn search<'a>(command: &Command, launcher: Option<&Launcher>, settings: &'a Settings) -> Result<Conclusion<'a>> {
     let purpose = LazyCell::new(|| probe::purpose(command));
-    let mut search = Search { command, launcher, settings, purpose: &|| *purpose, trouble: None };
+    let mut search =
+        Search { command, launcher, settings, purpose: &|| *purpose, trouble: None, is_unknown: Cell::new(false) };
     let attempt = search.best_attempt()?;
     let is_quiet = attempt.passed() && attempt.prepared.plan.steps.is_empty();
     let purpose = if is_quiet { Purpose::Build } else { *purpose };
-    let hints = if attempt.passed() || purpose == Purpose::Probe { Vec::new() } else { search.hints(&attempt) };
+    let has_no_hint = attempt.passed() || purpose == Purpose::Probe || search.is_unknown.get();
+    let hints = if has_no_hint { Vec::new() } else { search.hints(&attempt) };
     Ok(Conclusion { attempt, hints, trouble: search.trouble, purpose })
 }
 
@@ -44,6 +46,8 @@ struct Search<'a, 'c> {
     /// Costs a walk up the process tree, so it is asked only when the answer matters.
     purpose: &'c dyn Fn() -> Purpose,
     trouble: Option<anyhow::Error>,
+    /// No rule knows any error of the bare compile, so they need not be asked again for hints.
+    is_unknown: Cell<bool>,
 }
 
 impl<'a> Search<'a, '_> {
@@ -59,6 +63,7 @@ impl<'a> Search<'a, '_> {
         };
 
         let mut best = self.first_attempt(ahead)?;
+        self.is_unknown.set(false);
         if !best.is_final() && best.errors().any(|error| progress::is_plainly_ours(error, &best, self.command)) {
             best = bare().run(self.launcher, None)?;
         }
@@ -117,6 +122,7 @@ impl<'a> Search<'a, '_> {
         // A repair that turns out to have nothing to do leaves its errors to later rules.
         for _ in 0..MOST_RETRIES {
             let verdicts = self.examine(previous, diagnostics, |rule, finding| !plan.covers(rule, finding));
+            self.is_unknown.set(verdicts.is_empty() && plan.steps.is_empty());
             let wanted: Vec<_> =
                 verdicts.iter().filter(|v| v.finding.subjects.is_some() && self.permits(v.rule)).collect();
             if wanted.is_empty() {

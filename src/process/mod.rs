@@ -5,6 +5,7 @@ mod output;
 mod signals;
 pub mod tree;
 
+use std::borrow::Cow;
 use std::ffi::{CStr, OsStr, OsString};
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
@@ -31,10 +32,10 @@ const LAST_READS: usize = 256;
 
 /// A program to run.
 #[derive(Clone, Debug)]
-pub struct Job {
+pub struct Job<'a> {
     pub program: PathBuf,
     /// With `argv[0]`.
-    pub words: Vec<OsString>,
+    pub words: Vec<Cow<'a, OsStr>>,
     /// Changes to the environment; `None` removes a variable.
     pub environment: Vec<(OsString, Option<OsString>)>,
 }
@@ -60,7 +61,7 @@ pub fn exec(command: &mut std::process::Command) -> anyhow::Error {
     anyhow::Error::new(error).context(format!("cannot run {}", command.get_program().display()))
 }
 
-impl Job {
+impl Job<'_> {
     pub fn set(&mut self, variable: impl Into<OsString>, value: impl Into<OsString>) {
         self.environment.push((variable.into(), Some(value.into())));
     }

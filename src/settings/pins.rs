@@ -50,14 +50,16 @@ pub fn narrow(text: &str, args: &[OsString]) -> Option<String> {
     names.sort_unstable();
 
     let starts: Vec<_> = memchr::memmem::find_iter(text.as_bytes(), HEADING).chain([text.len()]).collect();
+    let table = memchr::memmem::Finder::new("[[");
+    let has_only_pins = table.find_iter(&text.as_bytes()[starts[0]..]).count() == starts.len() - 1;
+    let holds_another_table = |body| !has_only_pins && table.find(body).is_some();
     let mut kept = text[..starts[0]].to_owned();
     for block in starts.windows(2).map(|ends| &text[ends[0]..ends[1]]) {
         let body = block[HEADING.len()..].trim_ascii_start().as_bytes();
         let file = body.strip_prefix(b"file = \"").and_then(|rest| Some(&rest[..memchr::memchr(b'"', rest)?]));
         let is_elsewhere =
             |file: &[u8]| !file.contains(&b'\\') && names.binary_search(&&file[base_name(file)..]).is_err();
-        let holds_another_table = || memchr::memchr_iter(b'[', body).any(|at| body.get(at + 1) == Some(&b'['));
-        if !file.is_some_and(is_elsewhere) || holds_another_table() {
+        if !file.is_some_and(is_elsewhere) || holds_another_table(body) {
             kept.push_str(block);
         }
     }

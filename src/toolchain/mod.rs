@@ -67,7 +67,9 @@ impl Toolchain<'_> {
         if !self.command.is_nvcc() {
             return Some(self.command.compiler.path.clone());
         }
-        let named = PathBuf::from(self.named_host().unwrap_or_else(|| "gcc".into()));
+        let Some(named) = self.named_host().map(PathBuf::from) else {
+            return locate::tool("gcc".as_ref(), self.settings).ok();
+        };
         let program = if named.is_dir() { named.join("gcc") } else { named };
         locate::compiler(program.as_os_str(), self.settings).ok().map(|compiler| compiler.path)
     }

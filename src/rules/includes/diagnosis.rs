@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::excerpt::{Excerpt, Written};
+use super::lines::Lines;
 use super::meaning::{Context, Meaning};
 use super::need::Need;
 use super::source::unit::{Include, Unit, read_text};
@@ -22,9 +23,9 @@ pub fn losses(error: &Diagnostic, failure: &Failure) -> Option<Vec<Loss>> {
     if is_in_standard_library && !symptoms::is_about_incomplete_type(error) {
         return None;
     }
-    let bytes = failure.read(&location.file);
-    let file = bytes.as_deref().map(String::from_utf8_lossy);
-    let excerpt = Excerpt::of(error, file.as_deref());
+    let lines = Lines::of(&location.file, failure);
+    let file = lines.as_ref().map(|lines| lines.text.as_str());
+    let excerpt = Excerpt::of(error, lines.as_deref());
     let tokens = excerpt.tokens();
     let suspects = Some(symptoms::suspects(error, &excerpt.names(&tokens))).filter(|suspects| !suspects.is_empty())?;
 
@@ -48,9 +49,7 @@ pub fn losses(error: &Diagnostic, failure: &Failure) -> Option<Vec<Loss>> {
                 need.user = entry_to_library(error, unit);
             }
             let is_unmet = |unit: &Unit| !need.is_met_in(unit);
-            if own_names::is_projects(&written.path, &need.header, error, file.as_deref(), unit)
-                || !units.iter().any(is_unmet)
-            {
+            if own_names::is_projects(&written.path, &need.header, error, file, unit) || !units.iter().any(is_unmet) {
                 return None;
             }
         }

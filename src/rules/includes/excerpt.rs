@@ -1,5 +1,6 @@
 //! The names written where an error points.
 
+use super::lines::Lines;
 use super::source::tokens::{Token, tokens};
 use crate::diagnostics::Diagnostic;
 
@@ -56,10 +57,10 @@ pub struct Excerpt {
 
 impl Excerpt {
     /// The line as the compiler quotes it, among its neighbours from the file where that can be read.
-    pub fn of(error: &Diagnostic, file: Option<&str>) -> Self {
+    pub fn of(error: &Diagnostic, file: Option<&Lines>) -> Self {
         let number = error.location.as_ref().map_or(0, |location| location.line as usize);
         let first = number.saturating_sub(REACH + 1);
-        let lines: Vec<_> = file.unwrap_or_default().lines().skip(first).take(number + REACH - first).collect();
+        let lines: Vec<_> = file.map_or("", |file| file.after(first)).lines().take(number + REACH - first).collect();
         let (above, rest) = lines.split_at(number.saturating_sub(first + 1).min(lines.len()));
         let own = error.source_line.as_deref().or(rest.first().copied()).unwrap_or_default();
         // A macro's body is code too.

@@ -9,6 +9,7 @@ mod configuration;
 pub mod cuda_libraries;
 mod diagnosis;
 mod excerpt;
+mod lines;
 mod meaning;
 mod missing_include;
 mod names;
