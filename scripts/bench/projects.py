@@ -16,7 +16,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cuda
 BY_HAND = {
     "fasttext": ("sed -i '1i #include <cstdint>' src/args.cc", 3),
     "yaml-cpp": ("sed -i '1i #include <cstdint>' src/emitterutils.cpp", 3),
-    "llama.cpp": ("sed -i 's/ARCHITECTURES \"52;61;70\"/ARCHITECTURES 75/' vendor/llama.cpp/CMakeLists.txt", 2),
+    "llama.cpp": ("sed -i 's/ARCHITECTURES \"52;61;70\"/ARCHITECTURES 75/' vendor/llama.cpp/CMakeLists.txt", 1),
     "lightgbm": ("sed -i '1i #include <cstdint>' src/io/json11.cpp; sed -i 's/.6.0.*.7.0. //' CMakeLists.txt", 1),
 }
 
