@@ -6,7 +6,7 @@ from bench.measure import Bench, Call, heading, row, toolchain
 from bench.projects import CACHE
 from real_projects import build, recipes
 
-ROUNDS = 5
+ROUNDS = 3
 
 FIVE_REPAIRS = """\
 #include <cub/block/block_reduce.cuh>
