@@ -54,13 +54,16 @@ fn is_fixed(subject: &str, record: &Record) -> bool {
     })
 }
 
-/// It names one of our headers, or a folder of ours, which is named after its content.
+/// It switches on a part of our headers, or names one of them or a folder of ours, which is named after its content.
 fn is_ours(arg: &Arg) -> bool {
     let is_digest = |part: &str| part.len() == digest([]).len() && part.bytes().all(|byte| byte.is_ascii_hexdigit());
-    arg.name() == "-include" && arg.text().starts_with("cudashim") || arg.text().split(['/', '=']).any(is_digest)
+    let is_for_ours = arg.text().starts_with("CUDASHIM_") || arg.text() == "-wrapper";
+    is_for_ours
+        || arg.name() == "-include" && arg.text().starts_with("cudashim")
+        || arg.text().split(['/', '=']).any(is_digest)
 }
 
-/// How the repaired command's flags differ, less those that lead to our own files.
+/// How the repaired command's flags differ, less those that mean nothing without our own files.
 fn flags(record: &Record) -> String {
     let parse = |words: &[String]| {
         Command::parse(Compiler::named(words.first().map_or("", String::as_str)), words.iter().skip(1))
