@@ -9,7 +9,8 @@ const SHORTEST_SOURCE: u64 = 2 << 10;
 const LONGEST_LINE: usize = 16 << 10;
 
 pub fn is_worthwhile(command: &Command) -> bool {
-    matches!(command.sources()[..], [source] if source.path.metadata().is_ok_and(|file| file.len() >= SHORTEST_SOURCE))
+    let sizes = command.sources().into_iter().filter_map(|source| source.path.metadata().ok()).map(|file| file.len());
+    sizes.sum::<u64>() >= SHORTEST_SOURCE
 }
 
 /// Looks at the first error only, so what is repaired does not depend on how fast the rest arrives.
