@@ -41,6 +41,8 @@ pub mod rules;
 pub mod settings;
 /// Wrapper headers and the folder they are unpacked to.
 pub mod shims;
+/// Reading C and C++ text.
+pub mod source;
 /// The real compiler, its toolkit and its host compiler.
 pub mod toolchain;
 

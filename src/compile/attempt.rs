@@ -10,7 +10,7 @@ use super::plan::Plan;
 use super::{Launcher, job, plain};
 use crate::command::{Command, shell_line};
 use crate::diagnostics::{self, Diagnostic};
-use crate::process::{Ending, Job, Output, Status, Watcher, channel};
+use crate::process::{Ending, Job, Output, Status, Watcher, channel, stdin};
 use crate::rules::Draft;
 use crate::settings::Settings;
 use crate::shims::store;
@@ -80,7 +80,7 @@ impl<'a> Prepared<'a> {
         }
         let merged = !command.writes_stdout() && channel::stdout_is_stderr();
         let mut output = Output::new(true);
-        let mut ending = capture(&job, command, &mut output, merged, watcher);
+        let mut ending = capture(&job, &mut output, merged, watcher);
         let mut diagnostics = Vec::new();
         if ending == Ending::Finished(Status::Killed(Signal::SIGKILL)) {
             // clang has no driver left to report that it was killed; this is the shell's word for it.
@@ -92,7 +92,7 @@ impl<'a> Prepared<'a> {
                 // gettext puts LANGUAGE first, and the character set, which gcc reads sources by, stays as it was.
                 job.set("LANGUAGE", "C");
                 let mut unseen = Output::new(false);
-                if let interrupted @ Ending::Interrupted(_) = capture(&job, &command, &mut unseen, false, None) {
+                if let interrupted @ Ending::Interrupted(_) = capture(&job, &mut unseen, false, None) {
                     ending = interrupted;
                 }
                 diagnostics = diagnostics::parse(unseen.stderr());
@@ -103,16 +103,8 @@ impl<'a> Prepared<'a> {
 }
 
 /// With no descriptors or processes to spare, or a script that only `exec` can start, we step aside.
-fn capture(
-    job: &Job,
-    command: &Command,
-    output: &mut Output,
-    merged: bool,
-    watcher: Option<&mut dyn Watcher>,
-) -> Ending {
-    if command.reads_stdin() {
-        channel::rewind_stdin();
-    }
+fn capture(job: &Job, output: &mut Output, merged: bool, watcher: Option<&mut dyn Watcher>) -> Ending {
+    stdin::rewind();
     job.capture(output, merged, watcher).unwrap_or_else(|_| {
         crate::say(format_args!("error: {:#}", job.exec()));
         std::process::exit(126)

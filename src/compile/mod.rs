@@ -28,7 +28,7 @@ use search::{Conclusion, search};
 
 use crate::command::{Command, Compiler};
 use crate::environment::real_paths;
-use crate::process::{Job, channel};
+use crate::process::{Job, stdin};
 use crate::settings::{RuleSet, Settings};
 use crate::toolchain::locate;
 
@@ -64,9 +64,7 @@ pub fn run(compiler: Compiler, args: Vec<OsString>, mut settings: Settings) -> R
         Ok(Some(Err(error))) => Err(error),
         Ok(None) | Err(_) => {
             let args: Vec<_> = std::env::args_os().rev().take(count).rev().map(Cow::<OsStr>::Owned).collect();
-            if args.iter().any(|word| **word == *"-") {
-                channel::rewind_stdin();
-            }
+            stdin::rewind();
             Err(job(&compiler, args, launcher.as_ref()).exec())
         }
     }
@@ -82,7 +80,7 @@ fn wrapped(
         return Err(attempt::job_for(command, launcher, settings)?.exec());
     }
     if command.reads_stdin() {
-        channel::keep_stdin().context("cannot read the source on stdin")?;
+        stdin::keep().context("cannot read the source on stdin")?;
     }
     let mut conclusion = search(command, launcher, settings)?;
     if is_for_cache && conclusion.attempt.passed() {

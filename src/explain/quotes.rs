@@ -3,7 +3,7 @@
 //! Read as a Western code page, each quote becomes two or three letters. Read as an East Asian one, it also
 //! takes the byte after it along: the first letter of a name, or the space that follows it.
 
-use crate::rules::hints::source::identifiers;
+use crate::source::words::{identifiers, is_name_part};
 
 /// How a quote starts in Windows-1252 or Latin-1, code pages 437, 850, 866 and 1251, Mac Roman, GBK and Shift JIS, and when lost.
 const DAMAGE: &[&str] = &["â", "ΓÇ", "ÔÇ", "тА", "вЂ", "‚Ä", "鈥", "窶", "\u{fffd}", "???"];
@@ -37,7 +37,7 @@ pub fn mend<'a>(line: &str, below: impl Iterator<Item = &'a str> + Clone) -> Opt
 }
 
 fn swallowed_letter<'a>(quoted: &str, below: impl Iterator<Item = &'a str>) -> Option<char> {
-    let tail = &quoted[..quoted.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(quoted.len())];
+    let tail = &quoted[..quoted.find(|c| !is_name_part(c)).unwrap_or(quoted.len())];
     let words = below.flat_map(identifiers).chain(["std", "template", "struct", "class", "const"]);
     words.filter(|word| word.len() == tail.len() + 1 && word.ends_with(tail)).find_map(|word| word.chars().next())
 }

@@ -2,7 +2,7 @@
 
 use super::episode::Line;
 use crate::diagnostics::{Diagnostic, Severity, headline};
-use crate::rules::hints::source::{is_name_part, mentions};
+use crate::source::words::{is_name_part, mentions};
 
 /// How many diagnostics back a line's own may be.
 const REACH: usize = 8;

@@ -1,9 +1,10 @@
 //! Where in a file an `#include` is written in.
 
 use super::Edit;
-use crate::rules::includes::source::outline::Outline;
-use crate::rules::includes::source::tokens::{Token, included, tokens};
-use crate::rules::includes::{c_spelling, is_configuration_macro, is_plain_path};
+use crate::rules::includes::{is_configuration_macro, is_plain_path};
+use crate::source::names::c_spelling;
+use crate::source::outline::Outline;
+use crate::source::tokens::{Token, included, tokens};
 
 /// A line for each header, which the text needs by the offset given with it. `None` if one is no header's name.
 pub fn edits(text: &str, headers: &[(&str, usize)]) -> Option<Vec<Edit>> {

@@ -65,9 +65,7 @@ fn file_diff(path: &Path, root: &Path, fixes: &[&SourceFix]) -> Result<Vec<u8>, 
 }
 
 fn patched(bytes: &[u8], fixes: &[&SourceFix]) -> Option<Vec<u8>> {
-    // The same offsets as the file, whatever its encoding.
-    let text: String =
-        bytes.utf8_chunks().map(|chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len())).collect();
+    let text = crate::source::file::as_text(bytes);
     let (mut headers, mut edits) = (Vec::new(), Vec::new());
     for fix in fixes {
         match fix {

@@ -1,7 +1,7 @@
 //! Writing a name's new spelling.
 
 use super::Edit;
-use crate::rules::includes::source::tokens::{Token, tokens};
+use crate::source::tokens::{Token, tokens};
 
 /// Replaces `old` in code and macro bodies from offset `from` on. `None` if either spelling is more than a line.
 pub fn edits(text: &str, from: usize, old: &str, new: &str) -> Option<Vec<Edit>> {

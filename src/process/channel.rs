@@ -1,10 +1,9 @@
 //! The pipes, or the terminal, between the compiler and us.
 
-use std::io::{self, IsTerminal, Seek};
+use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, OwnedFd};
 
 use nix::fcntl::{FcntlArg, FdFlag, OFlag, fcntl};
-use nix::sys::memfd::{MFdFlags, memfd_create};
 use nix::sys::stat::fstat;
 use rustix::termios::{self, OptionalActions, OutputModes};
 
@@ -47,21 +46,4 @@ impl Channel {
 pub fn stdout_is_stderr() -> bool {
     let identity = |fd| fstat(fd).ok().map(|file| (file.st_dev, file.st_ino));
     identity(io::stdout().as_fd()) == identity(io::stderr().as_fd())
-}
-
-/// Replaces stdin with a copy that [`rewind_stdin`] can hand to each attempt.
-pub fn keep_stdin() -> io::Result<()> {
-    let mut copy = std::fs::File::from(memfd_create("stdin", MFdFlags::MFD_CLOEXEC)?);
-    io::copy(&mut io::stdin().lock(), &mut copy)?;
-    copy.rewind()?;
-    Ok(nix::unistd::dup2_stdin(&copy)?)
-}
-
-pub fn rewind_stdin() {
-    let _ = nix::unistd::lseek(io::stdin(), 0, nix::unistd::Whence::SeekSet);
-}
-
-/// The source that [`keep_stdin`] kept.
-pub fn kept_stdin() -> io::Result<Vec<u8>> {
-    std::fs::read("/proc/self/fd/0")
 }

@@ -3,6 +3,7 @@
 pub mod channel;
 mod output;
 mod signals;
+pub mod stdin;
 pub mod tree;
 
 use std::borrow::Cow;

@@ -1,11 +1,7 @@
-use std::io::Read;
-
 use crate::command::Command;
 use crate::diagnostics::Diagnostic;
 use crate::settings::Settings;
 use crate::toolchain::{HostCompiler, Toolchain, Toolkit, Version};
-
-const LARGEST_SOURCE: u64 = 32 << 20;
 
 /// One failed compile, live or from a log.
 #[derive(Clone, Copy)]
@@ -64,19 +60,5 @@ impl<'a> Failure<'a> {
             let line = text.split(|&byte| byte == b'\n').nth(location.line.checked_sub(1)? as usize)?;
             Some(String::from_utf8_lossy(line).trim_end().to_owned())
         })
-    }
-}
-
-impl Toolchain<'_> {
-    /// A regular file, or the source on stdin as `-` or `<stdin>`.
-    pub fn read(&self, file: impl AsRef<std::path::Path>) -> Option<Vec<u8>> {
-        let file = file.as_ref();
-        if matches!(file.to_str(), Some("-" | "<stdin>")) {
-            return self.command.reads_stdin().then(|| crate::process::channel::kept_stdin().ok())?;
-        }
-        let size = std::fs::metadata(file).ok().filter(|found| found.is_file() && found.len() <= LARGEST_SOURCE)?.len();
-        let mut text = Vec::with_capacity(size as usize);
-        std::fs::File::open(file).ok()?.take(LARGEST_SOURCE).read_to_end(&mut text).ok()?;
-        Some(text)
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the object in `object.field` by reading backwards, with no knowledge of types.
 //! Where C++ is ambiguous without them, the wrong choice does not compile; it never gives a wrong value.
 
-use super::tokens::{Token, is_word_part, tokens};
+use crate::source::tokens::{Class, Token, tokens};
 
 /// Words that can stand before `(` or a name without being part of the expression.
 #[rustfmt::skip]
@@ -15,8 +15,8 @@ const WRITES: &[&str] = &["=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "
 pub struct Code<'a>(pub Vec<Token<'a>>);
 
 /// Whether a line of source may hold a read of `field`, rather than only writes, addresses and `Type::field`.
-pub fn may_read(line: &[u8], field: &str) -> bool {
-    let code = Code(tokens(line));
+pub fn may_read(line: &str, field: &str) -> bool {
+    let code = Code::of(line.trim_start().trim_start_matches('#'));
     let mut uses =
         (1..code.0.len()).filter(|&at| code.is(at, &[field]) && code.is(at - 1, &[".", "->", "::"])).peekable();
     let is_read = |at: usize| {
@@ -26,9 +26,14 @@ pub fn may_read(line: &[u8], field: &str) -> bool {
     uses.peek().is_none() || uses.any(is_read)
 }
 
-impl Code<'_> {
+impl<'a> Code<'a> {
+    /// Without line markers and pragmas.
+    pub fn of(preprocessed: &'a str) -> Self {
+        Self(tokens(preprocessed).filter(|token| token.class != Class::Directive).collect())
+    }
+
     pub fn is(&self, at: usize, choices: &[&str]) -> bool {
-        self.0.get(at).is_some_and(|token| choices.iter().any(|choice| choice.as_bytes() == token.text))
+        self.0.get(at).is_some_and(|token| choices.contains(&token.text))
     }
 
     fn is_before(&self, at: usize, choices: &[&str]) -> bool {
@@ -36,7 +41,7 @@ impl Code<'_> {
     }
 
     fn is_name(&self, at: usize) -> bool {
-        self.0.get(at).is_some_and(|token| is_word_part(token.text[0])) && !self.is(at, KEYWORDS)
+        self.0.get(at).is_some_and(|token| token.class != Class::Punctuation) && !self.is(at, KEYWORDS)
     }
 
     /// The first token of the object whose field, at `field`, is read; `None` if this is no plain read.
@@ -75,14 +80,14 @@ impl Code<'_> {
     fn object_start(&self, end: usize) -> Option<usize> {
         let last = end.checked_sub(1)?;
         match self.0[last].text {
-            b"++" | b"--" => self.object_start(last),
-            b"]" => self.object_start(self.opening(last)?),
-            b"}" => self.object_start(self.opening(last)?).filter(|&start| self.is_name(start)),
-            b")" => {
+            "++" | "--" => self.object_start(last),
+            "]" => self.object_start(self.opening(last)?),
+            "}" => self.object_start(self.opening(last)?).filter(|&start| self.is_name(start)),
+            ")" => {
                 let open = self.opening(last)?;
                 if self.ends_callee(open) { self.object_start(open) } else { Some(open) }
             }
-            b">" => self.object_start(self.template_opening(last)?),
+            ">" => self.object_start(self.template_opening(last)?),
             _ if self.is_name(last) => {
                 let name = last - usize::from(self.is_before(last, &["template"]));
                 if self.is_before(name, &[".", "->"]) {
@@ -103,9 +108,9 @@ impl Code<'_> {
     fn ends_callee(&self, open: usize) -> bool {
         let Some(before) = open.checked_sub(1) else { return false };
         match self.0[before].text {
-            b"]" => true,
-            b">" => self.template_opening(before).is_some(),
-            b")" => self.opening(before).is_some_and(|inner| {
+            "]" => true,
+            ">" => self.template_opening(before).is_some(),
+            ")" => self.opening(before).is_some_and(|inner| {
                 self.ends_callee(inner) || self.is(inner + 1, &["*"]) && !self.is_before(inner, &["if", "while"])
             }),
             _ => self.is_name(before),
@@ -125,11 +130,11 @@ impl Code<'_> {
         let mut depth = 0;
         for at in (1..=close).rev() {
             match self.0[at].text {
-                b">" => depth += 1,
-                b"<" if depth == 1 => return self.is_name(at - 1).then_some(at),
-                b"<" => depth -= 1,
-                b"&" | b"&&" if self.is(at + 1, &[">", ","]) => {}
-                b"::" | b"," | b"*" => {}
+                ">" => depth += 1,
+                "<" if depth == 1 => return self.is_name(at - 1).then_some(at),
+                "<" => depth -= 1,
+                "&" | "&&" if self.is(at + 1, &[">", ","]) => {}
+                "::" | "," | "*" => {}
                 _ if self.is_name(at) => {}
                 _ => return None,
             }

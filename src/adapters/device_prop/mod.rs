@@ -3,7 +3,6 @@
 
 mod access;
 mod rewrite;
-mod tokens;
 
 use std::ffi::{OsStr, OsString};
 use std::io::IsTerminal;

@@ -3,14 +3,16 @@
 
 use super::Field;
 use super::access::Code;
-use super::tokens::tokens;
+use crate::source::file::as_text;
+use crate::source::tokens::Token;
 
 /// The last name in the repair's header, which also tells the language.
 const END_IN_C: &str = "cudashim_fields_end_in_c";
 const END_IN_CXX: &str = "cudashim_fields_end_in_cxx";
 
 pub fn reads_into_calls(text: &[u8], fields: &[&Field]) -> Vec<u8> {
-    let code = Code(tokens(text));
+    let readable = as_text(text);
+    let code = Code::of(&readable);
     let all = || 0..code.0.len();
     let header_end = all().find(|&at| code.is(at, &[END_IN_C, END_IN_CXX]));
     let definition = all().find(|&at| code.is(at, &["cudaDeviceProp"]) && code.is(at + 1, &["{"]));
@@ -28,10 +30,10 @@ pub fn reads_into_calls(text: &[u8], fields: &[&Field]) -> Vec<u8> {
             let function = if is_pointer { "cudashim_pointer" } else { "cudashim_object" };
             (format!(" {function}<{}>(", field.attribute).into_bytes(), ")")
         } else {
-            (c_selection(&code, start..at - 1, field, is_pointer), "))")
+            (c_selection(text, &code.0[start..at - 1], field, is_pointer), "))")
         };
         // Of two that start at one place, the later is the outer.
-        insertions.insert(0, (code.0[start].start, before));
+        insertions.insert(0, (code.0[start].at, before));
         insertions.push((code.0[at - 2].end(), after.into()));
     }
     insertions.sort_by_key(|(offset, _)| *offset);
@@ -48,7 +50,7 @@ pub fn reads_into_calls(text: &[u8], fields: &[&Field]) -> Vec<u8> {
 }
 
 /// A `_Generic` up to its default, which is the object. Every branch must be valid for every type; one is evaluated.
-fn c_selection(code: &Code, object: std::ops::Range<usize>, field: &Field, is_pointer: bool) -> Vec<u8> {
+fn c_selection(text: &[u8], object: &[Token], field: &Field, is_pointer: bool) -> Vec<u8> {
     let template = if is_pointer {
         " (__extension__ _Generic(*(@), struct cudaDeviceProp: cudashim_field_of(#, \
          ((const struct cudaDeviceProp *)(const void *)(@))->uuid.bytes), default: "
@@ -57,10 +59,9 @@ fn c_selection(code: &Code, object: std::ops::Range<usize>, field: &Field, is_po
          _Generic((@), struct cudaDeviceProp: (@), default: *(struct cudaDeviceProp *)0).uuid.bytes), default: "
     };
     // Tokens that touched still touch, which keeps `>>` and `L"…"` whole.
-    let tokens = &code.0[object];
-    let spaced = tokens.iter().enumerate().flat_map(|(at, token)| {
-        let has_gap = at > 0 && tokens[at - 1].end() < token.start;
-        has_gap.then_some(&b' ').into_iter().chain(token.text)
+    let spaced = object.iter().enumerate().flat_map(|(at, token)| {
+        let has_gap = at > 0 && object[at - 1].end() < token.at;
+        has_gap.then_some(&b' ').into_iter().chain(&text[token.at..token.end()])
     });
     bstr::ByteSlice::replace(
         template.replace('#', &field.attribute.to_string()).as_bytes(),

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 
 use super::table::{self, Arch};
 use crate::command::{Arg, Command};
+use crate::source::words::identifiers;
 use crate::toolchain::Version;
 
 const NVCC_FLAGS: &[&str] = &["-arch", "-code", "-gencode"];
@@ -47,8 +48,7 @@ fn names_archs(command: &Command, arg: &Arg) -> bool {
 }
 
 fn names_in(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-        .filter(|word| word.contains('_') && table::number(word).is_some())
+    identifiers(text).filter(|word| word.contains('_') && table::number(word).is_some())
 }
 
 /// The argument's words with one piece of text replaced.

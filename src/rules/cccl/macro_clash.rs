@@ -1,8 +1,10 @@
 use super::library::{self, Library};
 use super::project;
 use crate::diagnostics::Diagnostic;
-use crate::rules::includes::source::tokens::tokens;
+use crate::rules::includes::is_plain_path;
 use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule, add_new};
+use crate::source::tokens::tokens;
+use crate::source::words::is_name_part;
 use crate::toolchain::Toolchain;
 
 pub static RULE: Rule = Rule {
@@ -33,12 +35,8 @@ const DELIBERATE: &[&str] = &[
 const DELIBERATE_STARTS: &[&str] = &["_", "cuda", "CUDA", "CUB_", "THRUST_", "CCCL_", "LIBCUDACXX_", "NV_", "NVTX_"];
 
 fn can_be_hidden(name: &str) -> bool {
-    let is_identifier = name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.bytes().all(is_word_byte);
+    let is_identifier = name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(is_name_part);
     is_identifier && !DELIBERATE.contains(&name) && !DELIBERATE_STARTS.iter().any(|start| name.starts_with(start))
-}
-
-fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
@@ -94,10 +92,8 @@ fn in_a_log<'a>(error: &'a Diagnostic, failure: &Failure) -> Option<&'a str> {
 fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {
     let names: Vec<_> = subjects.iter().map(String::as_str).filter(|name| can_be_hidden(name)).collect();
     let units = project::units(draft.toolchain());
-    let is_plain =
-        |header: &str| !header.contains("..") && header.bytes().all(|b| is_word_byte(b) || b"/.".contains(&b));
     let mut headers = Vec::new();
-    add_new(&mut headers, project::entry_headers(&units).filter(|header| is_plain(header)));
+    add_new(&mut headers, project::entry_headers(&units).filter(|header| is_plain_path(header)));
     headers.retain(|header| draft.toolchain().find_header(header).is_some());
 
     let hide: String = names.iter().map(|name| format!("#pragma push_macro(\"{name}\")\n#undef {name}\n")).collect();

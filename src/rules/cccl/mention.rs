@@ -4,6 +4,7 @@ use super::catalogue::Removed;
 use super::{library, project};
 use crate::diagnostics::Diagnostic;
 use crate::rules::Failure;
+use crate::source::words::{is_inline_namespace, is_name_part};
 use crate::toolchain::Version;
 
 /// What an unknown template or namespace looks like to a parser that does not name it.
@@ -76,7 +77,7 @@ fn on_the_line(error: &Diagnostic, failure: &Failure) -> Option<Removed> {
 /// Each `a::b::c` or lone word in a line, up to any comment.
 pub fn qualified_names(line: &str) -> impl Iterator<Item = &str> {
     let code = line.split_once("//").map_or(line, |(code, _)| code);
-    let pieces = code.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != ':');
+    let pieces = code.split(|c: char| !is_name_part(c) && c != ':');
     pieces.map(|piece| piece.trim_matches(':')).filter(|piece| !piece.is_empty())
 }
 
@@ -85,8 +86,7 @@ pub fn plain(scope: &str) -> String {
     let parts: Vec<_> =
         scope.split('<').next().unwrap_or_default().split(':').filter(|part| !part.is_empty()).collect();
     let start = parts.iter().position(|part| matches!(*part, "cub" | "thrust")).unwrap_or_default();
-    let is_inline =
-        |part: &str| parts.len() > 1 && ["__", "_V_", "THRUST_", "CUB_"].iter().any(|p| part.starts_with(p));
+    let is_inline = |part: &str| parts.len() > 1 && is_inline_namespace(part);
     parts[start..].iter().copied().filter(|part| !is_inline(part)).collect::<Vec<_>>().join("::")
 }
 

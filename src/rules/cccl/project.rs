@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::diagnostics::Diagnostic;
-use crate::rules::includes::source::search::is_cccl;
-use crate::rules::includes::source::tokens::tokens;
-use crate::rules::includes::source::unit::{Step, Unit, read_text};
+use crate::source::file::read_text;
+use crate::source::search::is_cccl;
+use crate::source::tokens::tokens;
+use crate::source::unit::{Step, Unit};
 use crate::toolchain::Toolchain;
 
 /// Each source, read with the project's own headers; none if one cannot be read.

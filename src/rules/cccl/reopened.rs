@@ -1,7 +1,7 @@
 use super::{internals, library, mention, project};
 use crate::diagnostics::Diagnostic;
-use crate::rules::includes::source::unit::Unit;
 use crate::rules::{Docs, Failure, Finding, Rule};
+use crate::source::unit::Unit;
 use crate::toolchain::{Toolchain, Version};
 
 pub static RULE: Rule = Rule {

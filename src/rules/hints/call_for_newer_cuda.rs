@@ -1,6 +1,6 @@
-use super::source::mentions;
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Failure, Finding, Rule};
+use crate::source::words::mentions;
 use crate::toolchain::Version;
 
 pub static RULE: Rule = Rule {

@@ -1,7 +1,7 @@
-use super::source::identifiers;
 use super::targets;
 use crate::diagnostics::{Diagnostic, Tool};
 use crate::rules::{Docs, Failure, Finding, Rule};
+use crate::source::words::identifiers;
 use crate::toolchain::Version;
 
 pub static RULE: Rule = Rule {

@@ -1,6 +1,6 @@
-use super::source::function_name;
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Failure, Finding, Rule};
+use crate::source::words::function_name;
 use crate::toolchain::Version;
 
 pub static RULE: Rule = Rule {

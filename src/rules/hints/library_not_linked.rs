@@ -1,10 +1,10 @@
 use std::path::{Path, PathBuf};
 
 use super::libraries;
-use super::source::mentions;
 use super::stale_header::of_name;
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Failure, Finding, Rule};
+use crate::source::words::mentions;
 use crate::toolchain::Toolkit;
 
 pub static RULE: Rule = Rule {

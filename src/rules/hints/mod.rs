@@ -25,7 +25,6 @@ mod ptx_needs_arch;
 mod pytorch_removed_api;
 mod relocation_overflow;
 mod separate_compilation;
-pub(crate) mod source;
 mod stale_header;
 mod standard_too_low;
 mod stray_nvcc_argument;

@@ -1,7 +1,8 @@
-use super::source::{list, mentions};
 use super::targets;
 use crate::diagnostics::{Diagnostic, Tool};
 use crate::rules::{Docs, Failure, Finding, Rule};
+use crate::source::lists::list;
+use crate::source::words::mentions;
 
 pub static RULE: Rule = Rule {
     id: "needs-higher-arch",

@@ -1,6 +1,6 @@
-use super::source::function_name;
 use crate::diagnostics::{Diagnostic, Tool};
 use crate::rules::{Docs, Failure, Finding, Rule};
+use crate::source::words::function_name;
 
 pub static RULE: Rule = Rule {
     id: "separate-compilation",

@@ -1,7 +1,8 @@
-use super::source::{mentions, without_comments};
 use crate::command::Driver;
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Failure, Finding, Rule};
+use crate::source::tokens::without_comments;
+use crate::source::words::mentions;
 
 pub static RULE: Rule = Rule {
     id: "template-body-error",

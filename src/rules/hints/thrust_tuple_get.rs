@@ -1,6 +1,6 @@
-use super::source::is_name_part;
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Failure, Finding, Rule};
+use crate::source::words::is_name_part;
 
 pub static RULE: Rule = Rule {
     id: "thrust-tuple-get",

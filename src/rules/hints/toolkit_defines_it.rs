@@ -1,6 +1,6 @@
-use super::source::identifiers;
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Failure, Finding, Rule};
+use crate::source::words::identifiers;
 use crate::toolchain::Version;
 
 pub static RULE: Rule = Rule {

@@ -1,8 +1,8 @@
 //! Macros that configure a library, and so must be in force when its first header is read.
 
-use super::names;
-use super::source::search::is_cccl;
-use super::source::unit::{Include, Step, Unit};
+use crate::source::names;
+use crate::source::search::is_cccl;
+use crate::source::unit::{Include, Step, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Library {

@@ -6,10 +6,12 @@ use std::sync::Mutex;
 
 use walkdir::WalkDir;
 
-use super::names;
-use super::source::outline::Form;
-use super::source::tokens::included;
-use super::source::unit::{Unit, read_text};
+use crate::source::file::read_text;
+use crate::source::names;
+use crate::source::outline::Form;
+use crate::source::tokens::included;
+use crate::source::unit::Unit;
+use crate::source::words::mentions;
 
 /// Each library's namespace and a header that marks its include folder. The namespace is also its folder.
 const LIBRARIES: [(&str, &str); 5] = [
@@ -103,11 +105,7 @@ impl File {
     }
 
     fn declares(&self, namespace: &str, path: &[&str], word: &str) -> Option<Form> {
-        let is_edge = |text: Option<char>| text.is_none_or(|c| !c.is_alphanumeric() && c != '_');
-        let mut found = memchr::memmem::find_iter(self.text.as_bytes(), word);
-        found.find(|at| {
-            is_edge(self.text[..*at].chars().next_back()) && is_edge(self.text[at + word.len()..].chars().next())
-        })?;
+        mentions(&self.text, word).then_some(())?;
         let unit = Unit::alone(&self.text);
         let matching = unit.outline.declarations.iter().filter(|declaration| {
             let inside = &declaration.namespaces[..];

@@ -6,10 +6,12 @@ use super::excerpt::{Excerpt, Written};
 use super::lines::Lines;
 use super::meaning::{Context, Meaning};
 use super::need::Need;
-use super::source::unit::{Include, Unit, read_text};
-use super::{names, own_names, symptoms};
+use super::{own_names, symptoms};
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Failure, SourceFix};
+use crate::source::file::read_text;
+use crate::source::names;
+use crate::source::unit::{Include, Unit};
 
 pub struct Loss {
     pub need: Need,

@@ -1,8 +1,8 @@
 //! The names written where an error points.
 
 use super::lines::Lines;
-use super::source::tokens::{Token, tokens};
 use crate::diagnostics::Diagnostic;
+use crate::source::tokens::{Token, tokens};
 
 /// How many lines either side of the error a declaration or a call is followed.
 const REACH: usize = 3;

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::cuda_libraries;
 use super::excerpt::Written;
-use super::names::{self, Entry, Kind};
-use super::source::unit::Unit;
 use crate::diagnostics::Diagnostic;
 use crate::rules::Failure;
+use crate::source::names::{self, Entry, Kind};
+use crate::source::unit::Unit;
 
 /// A name in full and its header.
 pub struct Meaning {
@@ -170,9 +170,11 @@ fn is_used_as(written: &Written, entry: &Entry, is_c: bool) -> bool {
         Kind::Struct => {
             previous == "struct" || !is_c && written.after[0].is_word() || !is_c && matches!(next, "*" | "&")
         }
-        Kind::Type => written.path.ends_with("_t") || !matches!(next, "." | "->" | "=" | "[" | "+" | "-"),
+        Kind::Type => {
+            written.path.ends_with("_t") || !next.ends_with(['=', '[', '+', '-']) && !matches!(next, "." | "->")
+        }
         Kind::Template => next == "<" || written.after[0].is_word() || written.path.starts_with("::"),
-        Kind::Object if matches!(header, "ios" | "istream" | "ostream") => matches!(previous, "<" | ">"),
+        Kind::Object if matches!(header, "ios" | "istream" | "ostream") => matches!(previous, "<<" | ">"),
         Kind::Namespace => matches!(previous, "namespace" | "="),
         Kind::Object | Kind::Constant => true,
     }

@@ -1,12 +1,12 @@
 use std::ffi::OsString;
 
 use super::diagnosis::{Loss, losses};
-use super::names;
 use super::need::Need;
 use super::placement::{Spot, place};
-use super::source::unit::Unit;
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule, SourceFix, add_new};
+use crate::source::names;
+use crate::source::unit::Unit;
 
 /// What `-include` names, for a file that includes no library header ahead of the use.
 const FORCED: &str = "cudashim-missing-include.h";

@@ -12,15 +12,12 @@ mod excerpt;
 mod lines;
 mod meaning;
 mod missing_include;
-mod names;
 mod need;
 mod own_names;
 mod placement;
-pub mod source;
 mod symptoms;
 
 pub use configuration::is_configuration_macro;
-pub use names::c_spelling;
 pub use need::is_plain_path;
 
 use super::Rule;

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use super::source::search::is_cccl;
-use super::source::unit::Unit;
-use super::{cuda_libraries, names};
+use super::cuda_libraries;
+use crate::source::names;
+use crate::source::search::is_cccl;
+use crate::source::unit::Unit;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Need {

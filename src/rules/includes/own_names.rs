@@ -1,9 +1,9 @@
 //! Whether the project has its own use for a name that a library has too. Then the error is an ordinary mistake,
 //! and the library's function might take the call without a word.
 
-use super::source::outline::{Declaration, Form};
-use super::source::unit::{Step, Unit};
 use crate::diagnostics::Diagnostic;
+use crate::source::outline::{Declaration, Form};
+use crate::source::unit::{Step, Unit};
 
 /// `file` is the text that `error` points into.
 pub fn is_projects(written: &str, header: &str, error: &Diagnostic, file: Option<&str>, unit: &Unit) -> bool {

@@ -6,10 +6,10 @@
 use std::fmt::Write;
 
 use super::configuration::{self, Setting};
-use super::names;
 use super::need::{Need, is_plain_path};
-use super::source::search::is_cccl;
-use super::source::unit::{Include, Unit};
+use crate::source::names;
+use crate::source::search::is_cccl;
+use crate::source::unit::{Include, Unit};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Spot {
@@ -127,9 +127,9 @@ impl Addition {
 mod tests {
     use std::path::Path;
 
-    use super::super::source::search::Search;
     use super::*;
     use crate::command::{Command, Language};
+    use crate::source::search::Search;
 
     fn placed(subject: &str, sources: &[&str]) -> Option<Vec<String>> {
         let read =

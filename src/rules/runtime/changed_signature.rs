@@ -1,8 +1,10 @@
 use super::changes::Change;
 use super::restore;
 use crate::diagnostics::Diagnostic;
-use crate::rules::hints::source;
 use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
+use crate::source::lists::applications_at;
+use crate::source::tokens::without_comments;
+use crate::source::words::identifiers;
 
 pub static RULE: Rule = Rule {
     id: "changed-cuda-signature",
@@ -40,7 +42,7 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let is_old = |(change, count): &&(Change, usize)| change.detail.split(',').any(|old| old.parse() == Ok(*count));
     // A call made by a macro may not be there to count.
     let is_uncounted = |named: &Change| !calls.iter().any(|(called, _)| called.name == named.name);
-    let named = messages(error).flat_map(source::identifiers).filter_map(function).filter(is_uncounted);
+    let named = messages(error).flat_map(identifiers).filter_map(function).filter(is_uncounted);
     let named = named.filter(|_| failure.is_live || wants_more(error));
     let candidates = calls.iter().filter(is_old).map(|(change, _)| *change).chain(named);
     let is_sure = |change: &Change| !SAME_COUNT.iter().any(|name| change.name.starts_with(name)) || wants_more(error);
@@ -59,20 +61,14 @@ fn function(word: &str) -> Option<Change> {
 /// nvcc names no function, and points at the end of the call; its quoted line has the macros expanded.
 fn calls_at(error: &Diagnostic, failure: &Failure) -> Vec<(Change, usize)> {
     let calls_in = |code: &str, line: u32| {
-        let mut words: Vec<_> = source::identifiers(code).filter(|word| function(word).is_some()).collect();
+        let mut words: Vec<_> = identifiers(code).filter(|word| function(word).is_some()).collect();
         words.sort_unstable();
         words.dedup();
-        let calls = words.iter().flat_map(|word| source::applications(code, word).map(|call| (function(word), call)));
-        calls
-            .filter(|(_, call)| {
-                (source::line_of(code, call.span.start)..=source::line_of(code, call.span.end)).contains(&line)
-            })
-            .filter_map(|(change, call)| Some((change?, call.items.len())))
-            .collect::<Vec<_>>()
+        let calls = words.iter().flat_map(|word| applications_at(code, word, line).map(|call| (function(word), call)));
+        calls.filter_map(|(change, call)| Some((change?, call.items.len()))).collect::<Vec<_>>()
     };
     let in_file = error.location.as_ref().and_then(|place| {
-        Some(calls_in(&source::without_comments(failure.read(&place.file)?), place.line))
-            .filter(|calls| !calls.is_empty())
+        Some(calls_in(&without_comments(failure.read(&place.file)?), place.line)).filter(|calls| !calls.is_empty())
     });
     in_file.or_else(|| Some(calls_in(error.source_line.as_ref()?, 1))).unwrap_or_default()
 }

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use crate::diagnostics::Diagnostic;
-use crate::rules::hints::source;
 use crate::rules::{Failure, Finding, Rule, SourceFix};
+use crate::source::tokens::without_comments;
+use crate::source::words::mentions;
 use crate::toolchain::{Toolchain, Toolkit, Version};
 
 #[derive(Clone, Copy, Debug)]
@@ -78,9 +79,7 @@ impl Change {
     fn lingers(&self, failure: &Failure) -> bool {
         let Some(toolchain) = failure.toolchain().filter(|&it| release(it) < Some(self.since)) else { return false };
         let text = toolchain.find_header(self.header).and_then(|header| toolchain.read(header.path));
-        text.is_some_and(|text| {
-            self.name == self.header || source::mentions(&source::without_comments(text), self.name)
-        })
+        text.is_some_and(|text| self.name == self.header || mentions(&without_comments(text), self.name))
     }
 
     /// Those of a repair's subjects that are this rule's, and that this toolkit lacks: a pin outlives its toolkit.

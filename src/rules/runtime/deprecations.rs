@@ -1,7 +1,6 @@
-use bstr::ByteSlice;
-
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
+use crate::source::words::mentions;
 
 pub static RULE: Rule = Rule {
     id: "cuda-deprecations",
@@ -74,7 +73,7 @@ fn declares(part: &Part, name: &str, failure: &Failure) -> bool {
     let Some(toolchain) = failure.toolchain().filter(|_| !part.headers.is_empty()) else { return true };
     let stem = name.split("_v").next().unwrap_or(name);
     let mut texts = part.headers.iter().filter_map(|header| toolchain.read(toolchain.find_header(header)?.path));
-    texts.any(|text| text.fields_with(|c| !c.is_alphanumeric() && c != '_').any(|word| word == stem.as_bytes()))
+    texts.any(|text| mentions(&String::from_utf8_lossy(&text), stem))
 }
 
 fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {

@@ -32,7 +32,7 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
         return Some(Finding::new(cause, "get it with cudaDeviceGetAttribute on the host, and pass it to the kernel"));
     }
     let (change, field) = missing_field(error, failure)?;
-    let is_read = failure.source_line(error).is_none_or(|line| device_prop::may_read(line.as_bytes(), field.name));
+    let is_read = failure.source_line(error).is_none_or(|line| device_prop::may_read(&line, field.name));
     Some(if is_read { explain(change, field).repairable_with([change.name]) } else { beyond_repair(change, field) })
 }
 

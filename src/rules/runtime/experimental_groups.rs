@@ -1,6 +1,7 @@
 use super::changes::Change;
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
+use crate::source::words::is_name_part;
 
 pub static RULE: Rule = Rule {
     id: "cooperative-groups-experimental",
@@ -41,7 +42,7 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
 /// By its usual names, or through a member, after any alias or using-directive.
 fn uses_it(line: &str) -> bool {
     let is_member = |rest: &str| {
-        let name = rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or_default();
+        let name = rest.split(|c| !is_name_part(c)).next().unwrap_or_default();
         Change::named(&format!("{NAMESPACE}::{name}")).is_some()
     };
     line.contains(NAMESPACE) || line.contains("cg::experimental") || line.split("experimental::").skip(1).any(is_member)

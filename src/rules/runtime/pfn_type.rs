@@ -1,8 +1,8 @@
 use super::changes::Change;
 use super::restore;
 use crate::diagnostics::Diagnostic;
-use crate::rules::hints::source;
 use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
+use crate::source::words::identifiers;
 use crate::toolchain::Toolchain;
 
 pub static RULE: Rule = Rule {
@@ -38,5 +38,5 @@ fn is_newest(change: &Change, toolchain: Toolchain) -> Option<bool> {
     let header = String::from_utf8(toolchain.read(toolchain.find_header(change.header)?.path)?).ok()?;
     let stem = change.detail.trim_end_matches(|c: char| c.is_ascii_digit());
     let version = |name: &str| name.strip_prefix(stem)?.parse::<u32>().ok();
-    Some(source::identifiers(&header).filter_map(version).max() == version(change.detail))
+    Some(identifiers(&header).filter_map(version).max() == version(change.detail))
 }

@@ -1,8 +1,8 @@
 use super::changes::Change;
 use super::{device_prop, removed_function};
 use crate::diagnostics::Diagnostic;
-use crate::rules::hints::source;
 use crate::rules::{Docs, Failure, Finding, Rule};
+use crate::source::words::identifiers;
 
 pub static RULE: Rule = Rule {
     id: "removed-cuda-api",
@@ -43,6 +43,6 @@ fn wider_size(error: &Diagnostic, failure: &Failure) -> Option<Change> {
     let messages = std::iter::once(error).chain(&error.notes).map(|diagnostic| diagnostic.message.replace(" *", "*"));
     messages.into_iter().find(|message| message.contains("int*") && message.contains("size_t*"))?;
     let line = failure.source_line(error)?;
-    let changes = source::identifiers(&line).filter_map(|name| Change::behind(name, failure));
+    let changes = identifiers(&line).filter_map(|name| Change::behind(name, failure));
     changes.into_iter().find(|change| change.rule == RULE.id && !change.is_removed)
 }

@@ -1,7 +1,8 @@
 //! What the compiler itself says about a call with the wrong number of arguments.
 
 use crate::diagnostics::{Diagnostic, Location, fits};
-use crate::rules::hints::source::{Application, applications, identifiers, is_name_part, list};
+use crate::source::lists::{Application, applications, list};
+use crate::source::words::{identifiers, is_name_part};
 
 /// Whatever parts of the story this compiler tells.
 #[derive(Clone, Default)]

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use super::line_up::Item;
 use super::report::Report;
 use crate::diagnostics::{Diagnostic, Location};
-use crate::rules::hints::source::{Application, applications, identifiers, is_name_part, line_of, without_comments};
 use crate::rules::{Failure, add_new};
+use crate::source::lists::{Application, applications, applications_at, line_of};
+use crate::source::tokens::{included, tokens, without_comments};
+use crate::source::words::{identifiers, is_name_part};
 
 const MOST_FILES: usize = 200;
 /// In lines.
@@ -33,11 +35,6 @@ fn text_at(at: &Location, quoted: Option<&String>, failure: &Failure) -> Option<
     code_of(&at.file, failure).map(|code| (code, at.line)).or_else(|| Some((quoted?.clone(), 1)))
 }
 
-fn covering<'a>(code: &'a str, name: &'a str, line: u32) -> impl Iterator<Item = Application<'a>> {
-    applications(code, name)
-        .filter(move |found| (line_of(code, found.span.start)..=line_of(code, found.span.end)).contains(&line))
-}
-
 /// The functions whose calls reach over the error's line, the nearest first.
 pub fn callees(error: &Diagnostic, failure: &Failure) -> Vec<String> {
     let Some((at, code)) = error.location.as_ref().zip(code_of(error.file(), failure)) else { return Vec::new() };
@@ -45,7 +42,7 @@ pub fn callees(error: &Diagnostic, failure: &Failure) -> Vec<String> {
     let near = lines.iter().rev().take(LONGEST_CALL).flat_map(|line| identifiers(line));
     let mut names = Vec::new();
     add_new(&mut names, near);
-    names.into_iter().filter(|name| covering(&code, name, at.line).next().is_some()).map(str::to_owned).collect()
+    names.into_iter().filter(|name| applications_at(&code, name, at.line).next().is_some()).map(str::to_owned).collect()
 }
 
 fn one_line(text: &str) -> String {
@@ -72,7 +69,7 @@ pub fn arguments(error: &Diagnostic, report: &Report, failure: &Failure) -> Opti
         let is_this_call = |call: &Application| {
             !is_declaration(&code, call) && report.given.is_none_or(|given| given == call.items.len())
         };
-        let calls: Vec<_> = covering(&code, report.name, line).filter(is_this_call).collect();
+        let calls: Vec<_> = applications_at(&code, report.name, line).filter(is_this_call).collect();
         let [call] = &calls[..] else { return None };
         // A macro or a pack may stand for any number of arguments.
         let may_expand = |text: &&str| {
@@ -130,7 +127,7 @@ pub fn declaration(error: &Diagnostic, report: &Report, failure: &Failure) -> De
         let (code, line) = text_at(at, note.and_then(|note| note.source_line.as_ref()), failure)?;
         let is_this_one =
             |found: &Application| report.parameter_types.as_ref().is_none_or(|types| types.len() == found.items.len());
-        covering(&code, report.name, line).find(is_this_one).map(|found| written(&found, at.clone()))
+        applications_at(&code, report.name, line).find(is_this_one).map(|found| written(&found, at.clone()))
     };
     let found = match &report.declared_at {
         Some(at) => pointed_at(at),
@@ -155,9 +152,8 @@ fn only_declaration(name: &str, error: &Diagnostic, failure: &Failure) -> Option
                 Location { file: file.clone(), line: line_of(&code, found.span.start), column: None },
             ));
         }
-        let included = code.lines().filter_map(|line| {
-            line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.split(['"', '<', '>']).nth(1)
-        });
+        let operands = tokens(&code).filter_map(|token| token.directive()).filter(|(keyword, _)| *keyword == "include");
+        let included = operands.filter_map(|(_, operand)| Some(included(operand)?.0));
         let places = || Path::new(&file).parent().into_iter().chain(folders.iter().map(|folder| folder.path.as_path()));
         let headers =
             included.filter_map(|header| places().map(|folder| folder.join(header)).find(|path| path.is_file()));

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::Wanted;
 use crate::rules::Finding;
-use crate::rules::hints::source::{mentions, without_comments};
+use crate::source::tokens::without_comments;
+use crate::source::words::mentions;
 use crate::toolchain::toolkit::children;
 use crate::toolchain::{Header, Toolchain, Toolkit, Via};
 

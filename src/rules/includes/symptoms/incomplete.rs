@@ -4,8 +4,8 @@ use super::{starts, without_inline_namespaces};
 use crate::diagnostics::Diagnostic;
 use crate::rules::includes::cuda_libraries;
 use crate::rules::includes::excerpt::{Written, paths};
-use crate::rules::includes::names::{self, Kind};
-use crate::rules::includes::source::tokens::tokens;
+use crate::source::names::{self, Kind};
+use crate::source::tokens::tokens;
 
 pub fn is_about_incomplete_type(error: &Diagnostic) -> bool {
     let phrases = ["incomplete", "undefined template", "undefined type", "storage size of"];

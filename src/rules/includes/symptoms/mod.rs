@@ -8,6 +8,7 @@ pub use incomplete::is_about_incomplete_type;
 
 use super::excerpt::Written;
 use crate::diagnostics::Diagnostic;
+use crate::source::words::is_inline_namespace;
 
 /// The names that the error casts doubt on, given those written around it.
 pub fn suspects<'a>(error: &Diagnostic, written: &[Written<'a>]) -> Vec<Written<'a>> {
@@ -64,6 +65,5 @@ fn undeclared<'a>(error: &Diagnostic, written: &[Written<'a>]) -> Option<Written
 
 /// `std::__cxx11::basic_string` and `thrust::THRUST_200802_SM_800_NS::pair` as people write them.
 fn without_inline_namespaces(path: &str) -> String {
-    let is_inline = |part: &&str| ["__", "_V", "THRUST_", "CUB_"].iter().any(|prefix| part.starts_with(prefix));
-    path.split("::").filter(|part| !is_inline(part)).collect::<Vec<_>>().join("::")
+    path.split("::").filter(|part| !is_inline_namespace(part)).collect::<Vec<_>>().join("::")
 }

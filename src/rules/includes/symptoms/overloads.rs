@@ -4,7 +4,7 @@ use super::incomplete::type_named;
 use super::starts;
 use crate::diagnostics::{Diagnostic, fits};
 use crate::rules::includes::excerpt::Written;
-use crate::rules::includes::source::tokens::tokens;
+use crate::source::tokens::tokens;
 
 /// Classes whose operator on built-in types is a member, and so is missing while they are incomplete.
 const OPERATORS: [(&str, &str); 3] = [("std::ostream", "<<"), ("std::istream", ">>"), ("std::array", "[]")];

@@ -5,12 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::conditions::{self, Macro, Truth};
+use super::file::read_text;
+use super::names;
 use super::outline::Scope;
 use super::search::Search;
 use super::tokens::{Token, included, tokens};
-use super::unit::{Include, Mention, Precompiled, Step, Unit, identity, read_text};
+use super::unit::{Include, Mention, Precompiled, Step, Unit, identity};
 use crate::command::{Command, Language};
-use crate::rules::includes::names;
 
 /// The compilers' own limit.
 const DEEPEST: usize = 200;

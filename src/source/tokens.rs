@@ -1,5 +1,12 @@
 //! C and C++ text as tokens, with no macro expanded.
 
+/// The longest first. `>>` is two tokens, since it may close two template argument lists.
+#[rustfmt::skip]
+const LONG_OPERATORS: &[&str] = &[
+    "->*", "<<=", ">>=", "...", "->", ".*", "::", "++", "--", "&&", "||", "==", "!=", "<=", ">=", "<<", "+=", "-=", "*=",
+    "/=", "%=", "&=", "|=", "^=",
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     Word,
@@ -54,6 +61,19 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
+/// A file's text with its comments blanked, so that lines and columns stay.
+pub fn without_comments(mut code: Vec<u8>) -> String {
+    let (text, mut at) = (super::file::as_text(&code), 0);
+    while at < text.len() {
+        let (class, length) = piece(&text[at..]);
+        if class.is_none() && code[at] == b'/' {
+            code[at..at + length].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        }
+        at += length;
+    }
+    super::file::as_text(&code)
+}
+
 /// The header of an `#include`, and whether it is quoted. `None` where a macro names it.
 pub fn included(operand: &str) -> Option<(&str, bool)> {
     let spelled = &operand[tokens(operand).next()?.at..];
@@ -79,14 +99,15 @@ fn piece(text: &str) -> (Option<Class>, usize) {
         [b'/', b'*', ..] => (None, text[2..].find("*/").map_or(text.len(), |end| end + 4)),
         [b'/', b'/', ..] => (None, line_length(text)),
         [quote @ (b'"' | b'\''), ..] => (Some(Class::Literal), quoted_length(text, *quote)),
-        [b'0'..=b'9', ..] => (Some(Class::Literal), run(|c| is_word_part(c) || c == '.' || c == '\'')),
-        [b':', b':', ..]
-        | [b'-', b'>', ..]
-        | [b'&', b'&', ..]
-        | [b'|', b'|', ..]
-        | [b'=' | b'!' | b'<' | b'>', b'=', ..] => (Some(Class::Punctuation), 2),
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
+            (Some(Class::Literal), run(|c| is_word_part(c) || c == '.' || c == '\''))
+        }
+        [b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';', ..] => (Some(Class::Punctuation), 1),
         _ => match run(is_word_part) {
-            0 => (Some(Class::Punctuation), 1),
+            0 => {
+                let operator = LONG_OPERATORS.iter().find(|operator| text.starts_with(**operator));
+                (Some(Class::Punctuation), operator.map_or(1, |operator| operator.len()))
+            }
             word => raw_string_length(text, word).map_or((Some(Class::Word), word), |raw| (Some(Class::Literal), raw)),
         },
     }
@@ -144,6 +165,12 @@ mod tests {
         let first = tokens("\u{feff} # /* c */ include \\\r\n <sys/a.h> // why\r\nint x;").next().unwrap();
         let (keyword, operand) = first.directive().unwrap();
         assert_eq!((keyword, included(operand)), ("include", Some(("sys/a.h", false))));
+    }
+
+    #[test]
+    fn only_comments_are_blanked() {
+        let code = b"f(\"//\", 1'000); /* \xe9\n */ g(); // h()\n".to_vec();
+        assert_eq!(without_comments(code), "f(\"//\", 1'000);     \n    g();       \n");
     }
 
     proptest::proptest! {

@@ -10,8 +10,6 @@ use super::search::Search;
 use crate::command::{Command, Language, Source};
 use crate::toolchain::Toolchain;
 
-const LARGEST_FILE: u64 = 32 << 20;
-
 /// An `#include` of a header that is not the project's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Include {
@@ -114,10 +112,4 @@ impl Unit {
 
 pub(super) fn identity(file: &Path) -> PathBuf {
     file.canonicalize().unwrap_or_else(|_| if file == Path::new("<stdin>") { "-".into() } else { file.into() })
-}
-
-/// A regular file's text. Bytes that are not UTF-8 only ever stand in comments and strings.
-pub fn read_text(path: &Path) -> Option<String> {
-    std::fs::metadata(path).ok().filter(|file| file.is_file() && file.len() <= LARGEST_FILE)?;
-    Some(String::from_utf8_lossy(&std::fs::read(path).ok()?).into_owned())
 }

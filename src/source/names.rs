@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| Table::read(include_str!("../../../data/standard-names.txt")));
+static TABLE: LazyLock<Table> = LazyLock::new(|| Table::read(include_str!("../../data/standard-names.txt")));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
