@@ -17,6 +17,8 @@ pub mod cli;
 pub mod command;
 /// The loop above.
 pub mod compile;
+/// Text files as people save them.
+mod decode;
 /// Bytes in, typed diagnostics out.
 pub mod diagnostics;
 /// Checks of the machine before a build.
@@ -33,6 +35,8 @@ pub mod log;
 pub mod patch;
 /// Spawning, capture, signals and terminals.
 pub mod process;
+/// Pieces of our own messages.
+mod prose;
 /// Sums and pins from the audit log.
 pub mod report;
 /// What is repaired or explained.
@@ -48,9 +52,4 @@ pub mod toolchain;
 
 pub use command::Role;
 pub use entry::main;
-
-/// Writes one line of ours to stderr. A closed or full stderr must not fail a compile.
-pub fn say(line: impl std::fmt::Display) {
-    use std::io::Write;
-    let _ = std::io::stderr().write_all(format!("cudashim: {line}\n").as_bytes());
-}
+use prose::say;

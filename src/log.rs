@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use nix::fcntl::{Flock, FlockArg};
 use serde::{Deserialize, Serialize};
 
+use crate::decode::decoded;
 use crate::rules::SourceFix;
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -77,7 +78,7 @@ pub fn append(path: &Path, records: &[Record]) -> Result<()> {
 
 /// Gives each record to `take`, and returns the numbers of the lines that a killed writer left unfinished.
 pub fn read(log: impl Read, mut take: impl FnMut(Record)) -> Result<Vec<usize>> {
-    let mut log = std::io::BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(log));
+    let mut log = std::io::BufReader::new(decoded(log));
     let (mut line, mut cut_off) = (Vec::new(), Vec::new());
     for number in 1.. {
         line.clear();

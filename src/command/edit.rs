@@ -60,6 +60,11 @@ impl Command {
         changed
     }
 
+    /// Drops each argument whose [`Arg::name`] is `name`.
+    pub fn remove(&mut self, name: &str) {
+        self.rewrite(|arg| (arg.name() == name).then(Vec::new));
+    }
+
     /// Like [`Self::rewrite`], over the flags of [`Self::host`]: it reaches inside `-Xcompiler` lists.
     pub fn rewrite_host(&mut self, mut replacement: impl FnMut(&Arg) -> Option<Vec<OsString>>) -> bool {
         if !self.is_nvcc() {

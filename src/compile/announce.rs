@@ -10,7 +10,8 @@ use crate::command::Command;
 use crate::command::probe::Purpose;
 use crate::log::{self, FORMAT_VERSION, Outcome, Record};
 use crate::process::Ending;
-use crate::rules::{Verdict, printable};
+use crate::prose::{printable, some_of};
+use crate::rules::Verdict;
 use crate::settings::Settings;
 use crate::toolchain::{Toolchain, same_file};
 
@@ -85,11 +86,7 @@ fn alternative(verdict: &Verdict, settings: &Settings) -> Option<String> {
 fn file_names(command: &Command) -> String {
     let files = command.subjects();
     let name = |file: &&Path| if *file == Path::new("-") { "<stdin>".to_owned() } else { file.display().to_string() };
-    let names = files.iter().take(MOST_NAMED_FILES).map(name).collect::<Vec<_>>().join(", ");
-    match files.len().saturating_sub(MOST_NAMED_FILES) {
-        0 => names,
-        more => format!("{names} and {more} more"),
-    }
+    some_of(files.iter().map(name), MOST_NAMED_FILES, ", ")
 }
 
 /// Writes the logs, and gives a line for each that could not be written.

@@ -31,7 +31,7 @@ pub fn put_first(command: &mut Command, settings: &Settings) {
     if command.driver() == Driver::Clang && (command.compiles_cuda() || command.has("--cuda-path")) {
         let mut word = OsString::from("--cuda-path=");
         word.push(&chosen.root);
-        command.rewrite(|arg| (arg.name() == "--cuda-path").then(Vec::new));
+        command.remove("--cuda-path");
         command.prepend([word]);
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::command::{Arg, Command};
 use crate::diagnostics::{Diagnostic, Tool};
+use crate::settings::given;
 
 /// The command that gives this failure as plain text, unless `diagnostics` already are plain English.
 pub fn rerun(command: &Command, diagnostics: &[Diagnostic]) -> Option<Command> {
@@ -25,8 +26,7 @@ fn reshapes_messages(arg: &Arg) -> bool {
 }
 
 fn speaks_another_language() -> bool {
-    let first_set =
-        |names: &[&str]| names.iter().find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
+    let first_set = |names: &[&str]| names.iter().find_map(|name| given(name)?.into_string().ok());
     let is_default = |locale: &str| matches!(locale, "C" | "POSIX");
     let Some(locale) = first_set(&["LC_ALL", "LC_MESSAGES", "LANG"]).filter(|locale| !is_default(locale)) else {
         return false;

@@ -1,6 +1,6 @@
 //! Attempts, until one passes or no rule has anything new to try.
 
-use std::cell::{Cell, LazyCell};
+use std::cell::LazyCell;
 
 use anyhow::Result;
 
@@ -29,12 +29,11 @@ pub struct Conclusion<'a> {
 
 pub fn search<'a>(command: &Command, launcher: Option<&Launcher>, settings: &'a Settings) -> Result<Conclusion<'a>> {
     let purpose = LazyCell::new(|| probe::purpose(command));
-    let mut search =
-        Search { command, launcher, settings, purpose: &|| *purpose, trouble: None, is_unknown: Cell::new(false) };
+    let mut search = Search { command, launcher, settings, purpose: &|| *purpose, trouble: None, is_unknown: false };
     let attempt = search.best_attempt()?;
     let is_quiet = attempt.passed() && attempt.prepared.plan.steps.is_empty();
     let purpose = if is_quiet { Purpose::Build } else { *purpose };
-    let has_no_hint = attempt.passed() || purpose == Purpose::Probe || search.is_unknown.get();
+    let has_no_hint = attempt.passed() || purpose == Purpose::Probe || search.is_unknown;
     let hints = if has_no_hint { Vec::new() } else { search.hints(&attempt) };
     Ok(Conclusion { attempt, hints, trouble: search.trouble, purpose })
 }
@@ -47,7 +46,15 @@ struct Search<'a, 'c> {
     purpose: &'c dyn Fn() -> Purpose,
     trouble: Option<anyhow::Error>,
     /// No rule knows any error of the bare compile, so they need not be asked again for hints.
-    is_unknown: Cell<bool>,
+    is_unknown: bool,
+}
+
+/// What the errors of an attempt call for.
+enum Next<'a> {
+    Retry(Box<Prepared<'a>>),
+    NothingNew,
+    /// No rule knows any of them.
+    Unknown,
 }
 
 impl<'a> Search<'a, '_> {
@@ -63,7 +70,6 @@ impl<'a> Search<'a, '_> {
         };
 
         let mut best = self.first_attempt(ahead)?;
-        self.is_unknown.set(false);
         if !best.is_final() && best.errors().any(|error| progress::is_plainly_ours(error, &best, self.command)) {
             best = bare().run(self.launcher, None)?;
         }
@@ -75,8 +81,12 @@ impl<'a> Search<'a, '_> {
                 break;
             }
             let next = match self.next(&previous.prepared, &previous.diagnostics) {
-                Ok(Some(next)) => next.run(self.launcher, None)?,
-                Ok(None) => break,
+                Ok(Next::Retry(next)) => next.run(self.launcher, None)?,
+                Ok(Next::NothingNew) => break,
+                Ok(Next::Unknown) => {
+                    self.is_unknown = previous.prepared.plan.steps.is_empty();
+                    break;
+                }
                 Err(trouble) => {
                     self.trouble = Some(trouble);
                     break;
@@ -107,7 +117,7 @@ impl<'a> Search<'a, '_> {
         let plan = prepared.plan.clone();
         let mut watcher = FirstError::new(|error: &Diagnostic| {
             let so_far = Prepared::new(plan, self.command, self.settings);
-            matches!(so_far.and_then(|so_far| self.next(&so_far, std::slice::from_ref(error))), Ok(Some(_)))
+            matches!(so_far.and_then(|so_far| self.next(&so_far, std::slice::from_ref(error))), Ok(Next::Retry(_)))
         });
         let mut attempt = prepared.run(None, Some(&mut watcher as &mut dyn Watcher))?;
         if attempt.ending == Ending::StoppedByWatcher {
@@ -116,13 +126,14 @@ impl<'a> Search<'a, '_> {
         Ok(attempt)
     }
 
-    /// The attempt to follow `previous`, if its errors call for a repair that it did not have.
-    fn next(&self, previous: &Prepared<'a>, diagnostics: &[Diagnostic]) -> Result<Option<Prepared<'a>>> {
+    fn next(&self, previous: &Prepared<'a>, diagnostics: &[Diagnostic]) -> Result<Next<'a>> {
         let mut plan = previous.plan.clone();
         // A repair that turns out to have nothing to do leaves its errors to later rules.
-        for _ in 0..MOST_RETRIES {
+        for round in 0..MOST_RETRIES {
             let verdicts = self.examine(previous, diagnostics, |rule, finding| !plan.covers(rule, finding));
-            self.is_unknown.set(verdicts.is_empty() && plan.steps.is_empty());
+            if verdicts.is_empty() && round == 0 {
+                return Ok(Next::Unknown);
+            }
             let wanted: Vec<_> =
                 verdicts.iter().filter(|v| v.finding.subjects.is_some() && self.permits(v.rule)).collect();
             if wanted.is_empty() {
@@ -133,11 +144,11 @@ impl<'a> Search<'a, '_> {
             }
             let next = Prepared::new(plan, self.command, self.settings)?;
             if next.command() != previous.command() {
-                return Ok(Some(next));
+                return Ok(Next::Retry(Box::new(next)));
             }
             plan = next.plan;
         }
-        Ok(None)
+        Ok(Next::NothingNew)
     }
 
     /// What is left to explain. A repair that was tried, or was ours to try, and did not help says nothing.

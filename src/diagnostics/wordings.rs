@@ -92,6 +92,22 @@ impl Diagnostic {
         is_identifier.then_some(Undeclared { scope: scope.trim_start_matches("::"), name })
     }
 
+    /// The text of an `#error`, which gcc, clang and nvcc each introduce in their own way.
+    pub fn directive_text(&self) -> &str {
+        self.message.trim_start_matches("#error").trim_start_matches(" directive:").trim_start_matches([' ', '"'])
+    }
+
+    /// The GPU architecture that nvcc, ptxas or clang would not take.
+    pub fn refused_architecture(&self) -> Option<&str> {
+        let wordings = [
+            "Unsupported gpu architecture '{}'",
+            "Value '{}' is not defined for option 'gpu-",
+            "unsupported CUDA gpu architecture: {}",
+            "GPU arch {} is supported by CUDA versions between",
+        ];
+        self.fits_any(&wordings).map(|[name]| name)
+    }
+
     /// The header of an `#include` that found nothing.
     pub fn missing_header(&self) -> Option<&str> {
         let wordings = ["'{}' file not found", "cannot open source file \"{}\"", "{}: No such file or directory"];

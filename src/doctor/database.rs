@@ -10,6 +10,8 @@ use serde::Deserialize;
 
 use super::Concern;
 use crate::command::{Command, Compiler, name};
+use crate::decode::decoded;
+use crate::prose::some_of;
 use crate::rules::archs::{self, table::Arch};
 use crate::settings::Settings;
 use crate::toolchain::{Toolchain, Toolkit, Version, locate};
@@ -64,7 +66,7 @@ fn note(files: &mut Vec<String>, file: &str) {
 }
 
 fn read(path: &Path) -> Result<Vec<Entry>> {
-    let text = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(std::fs::File::open(path)?);
+    let text = decoded(std::fs::File::open(path)?);
     Ok(serde_json::from_reader(BufReader::new(text))?)
 }
 
@@ -81,7 +83,7 @@ fn mixed(releases: &Sightings<(Version, PathBuf)>, settings: &Settings) -> Optio
     let (((oldest, _), _), ((newest, root), _)) = (releases.first_key_value()?, releases.last_key_value()?);
     let uses = releases
         .iter()
-        .map(|((version, root), files)| format!("CUDA {version} in {} ({})", root.display(), some_of(files)));
+        .map(|((version, root), files)| format!("CUDA {version} in {} ({})", root.display(), some_of(files, 1, "")));
     (oldest != newest).then(|| Concern {
         kind: "mixed-toolkits",
         breaks: settings.toolkit.is_none(),
@@ -91,7 +93,7 @@ fn mixed(releases: &Sightings<(Version, PathBuf)>, settings: &Settings) -> Optio
 }
 
 fn unsupported((name, release): &(String, Version), files: &[String], settings: &Settings) -> Concern {
-    let what = format!("CUDA {release} cannot compile for {name} ({})", some_of(files));
+    let what = format!("CUDA {release} cannot compile for {name} ({})", some_of(files, 1, ""));
     match Arch::named(name).map(|arch| arch.since).filter(|since| since > release) {
         Some(since) => Concern {
             kind: "arch-too-new",
@@ -103,12 +105,5 @@ fn unsupported((name, release): &(String, Version), files: &[String], settings: 
             let fix = "change the project's architectures, or build with CUDASHIM_ALLOW=dropped-arch".to_owned();
             Concern { kind: "dropped-arch", breaks: !settings.allows("dropped-arch"), what, fix }
         }
-    }
-}
-
-fn some_of(files: &[String]) -> String {
-    match files {
-        [first, rest @ ..] if !rest.is_empty() => format!("{first} and {} more", rest.len()),
-        _ => files.concat(),
     }
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::{Concern, Found};
 use crate::command::name::Name;
-use crate::command::{Command, Compiler, Role};
-use crate::settings::Settings;
+use crate::command::{Command, Role};
+use crate::settings::{Settings, given};
 use crate::toolchain::locate::{self, NotFound};
 use crate::toolchain::toolkit::{children, named_roots};
 use crate::toolchain::version::defined_number;
@@ -18,16 +18,12 @@ pub struct Machine<'a> {
     pub nvcc: Result<Command, NotFound>,
 }
 
-fn variable(name: &str) -> Option<OsString> {
-    std::env::var_os(name).filter(|value| !value.is_empty())
-}
-
 impl<'a> Machine<'a> {
     pub fn new(settings: &'a Settings) -> Self {
-        let host = variable("CUDAHOSTCXX").into_iter().flat_map(|host| ["-ccbin".into(), host]);
+        let host = given("CUDAHOSTCXX").into_iter().flat_map(|host| ["-ccbin".into(), host]);
         let flags = shell_words::split(&std::env::var("CUDAFLAGS").unwrap_or_default()).unwrap_or_default();
         let words = host.chain(flags.into_iter().map(OsString::from));
-        let named = variable("CUDACXX").filter(|name| Name::of(name).is_some_and(|name| name.role == Role::Cuda));
+        let named = given("CUDACXX").filter(|name| Name::of(name).is_some_and(|name| name.role == Role::Cuda));
         let nvcc = locate::compiler(&named.unwrap_or_else(|| Role::Cuda.wrapper().into()), settings);
         Self { settings, nvcc: nvcc.map(|nvcc| Command::parse(nvcc, words)) }
     }
@@ -54,10 +50,8 @@ impl<'a> Machine<'a> {
 
     fn why(&self, toolkit: &Toolkit) -> String {
         let is_its_nvcc = |nvcc: &Path| Toolkit::of_nvcc(nvcc).is_some_and(|other| other.is_same(toolkit));
-        let compilers = [
-            ("CUDACXX", variable("CUDACXX")),
-            (Role::Cuda.setting(), self.settings.compiler(Role::Cuda).map(Into::into)),
-        ];
+        let compilers =
+            [("CUDACXX", given("CUDACXX")), (Role::Cuda.setting(), self.settings.compiler(Role::Cuda).map(Into::into))];
         let compilers = compilers.into_iter().filter_map(|(name, nvcc)| Some((name, nvcc?.into())));
         let roots = named_roots(self.settings).into_iter().map(|(name, root)| (name, root.join("bin/nvcc")));
         match compilers.chain(roots).find(|(_, nvcc)| is_its_nvcc(nvcc)) {
@@ -75,12 +69,12 @@ impl<'a> Machine<'a> {
 
     pub fn host_compilers(&self) -> Vec<Found> {
         let why_nvccs = match self.toolchain().and_then(|toolchain| toolchain.named_host()) {
-            Some(_) if variable("CUDAHOSTCXX").is_some() => "nvcc's host compiler, named by CUDAHOSTCXX",
+            Some(_) if given("CUDAHOSTCXX").is_some() => "nvcc's host compiler, named by CUDAHOSTCXX",
             Some(_) => "nvcc's host compiler, named by NVCC_CCBIN or CUDAFLAGS",
             None => "nvcc's host compiler: the first gcc on PATH",
         };
         let nvccs = self.toolchain().and_then(|toolchain| toolchain.host_program()).map(|path| (path, Some(why_nvccs)));
-        let for_cxx = self.cxx().map(|compiler| (compiler.path, Some("for C++ files")));
+        let for_cxx = self.cxx().map(|cxx| (cxx.compiler.path, Some("for C++ files")));
         let is_cxx = |path: &std::path::PathBuf| Name::of(path.as_os_str()).is_some_and(|name| name.role == Role::Cxx);
         let on_path = locate::path_folders().into_iter().flat_map(|folder| children(&folder)).filter(is_cxx);
         let on_path =
@@ -97,13 +91,14 @@ impl<'a> Machine<'a> {
         found
     }
 
-    fn cxx(&self) -> Option<Compiler> {
-        let named = variable("CXX").and_then(|name| locate::compiler(&name, self.settings).ok());
-        named.or_else(|| locate::compiler(Role::Cxx.wrapper().as_ref(), self.settings).ok())
+    fn cxx(&self) -> Option<Command> {
+        let named = given("CXX").and_then(|name| locate::compiler(&name, self.settings).ok());
+        let compiler = named.or_else(|| locate::compiler(Role::Cxx.wrapper().as_ref(), self.settings).ok())?;
+        Some(Command::parse(compiler, None::<OsString>))
     }
 
     pub fn c_library(&self) -> Option<Found> {
-        let cxx = self.cxx().map(|cxx| Command::parse(cxx, None::<OsString>));
+        let cxx = self.cxx();
         let toolchain =
             self.toolchain().or(cxx.as_ref().map(|command| Toolchain { command, settings: self.settings }))?;
         let path = toolchain.find_header("features.h")?.path;
@@ -131,7 +126,7 @@ impl<'a> Machine<'a> {
             concerns.push(Concern { kind: "two-toolkits", breaks: false, what, fix: fix.clone() });
         }
         // What a C++ file reads when the build does not put the toolkit first.
-        let cxx = self.cxx().map(|cxx| Command::parse(cxx, None::<OsString>));
+        let cxx = self.cxx();
         for folder in cxx.iter().flat_map(|command| Toolchain { command, settings: self.settings }.search_path()) {
             let Some(other) = Toolkit::of_include(&folder.path) else { continue };
             if other.version() == used.version() {

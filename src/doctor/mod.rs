@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::rules::printable;
+use crate::prose::printable;
 use crate::settings::Settings;
 
 #[derive(Serialize)]

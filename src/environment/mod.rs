@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 
 use crate::command::name::{self, CACHES, Name};
 use crate::command::{Driver, Role};
-use crate::settings::{self, Settings};
+use crate::settings::{self, Settings, given};
 use crate::toolchain::toolkit::children;
 use crate::toolchain::{Toolkit, locate};
 
@@ -37,7 +37,6 @@ pub fn wrapper(compiler: &OsStr, settings: &Settings) -> Result<PathBuf> {
 }
 
 pub fn variables(settings: &Settings) -> Result<Variables> {
-    let given = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty());
     // Compilers run in many folders, so a setting given as a relative path must not stay one.
     let is_relative = |(variable, value): &(String, OsString)| given(variable).is_some_and(|given| given != *value);
     let settled = settings.values.anchored().map(|(key, value)| (settings::variable(key), value));

@@ -5,7 +5,8 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::rules::{Finding, Verdict, printable};
+use crate::prose::{counted, printable};
+use crate::rules::{Finding, Verdict};
 
 const MOST_CAUSES: usize = 100;
 const MOST_FILES: usize = 5;
@@ -77,11 +78,7 @@ impl Report {
     /// Gives the index of its cause, unless there are too many.
     pub(super) fn add(&mut self, verdict: &Verdict, sighting: Sighting, file: String) -> Option<usize> {
         let (rule, finding) = (verdict.rule.id(), &verdict.finding);
-        let is_same = |cause: &Cause| {
-            cause.rule == rule
-                && cause.finding.key == finding.key
-                && cause.finding.subjects.is_some() == finding.subjects.is_some()
-        };
+        let is_same = |cause: &Cause| cause.rule == rule && cause.finding.folds_with(finding);
         let index = self.causes.iter().position(is_same).unwrap_or(self.causes.len());
         if index == MOST_CAUSES {
             self.unread += 1;
@@ -128,10 +125,6 @@ impl Report {
     }
 }
 
-fn errors(count: u64) -> String {
-    if count == 1 { "1 error".to_owned() } else { format!("{count} errors") }
-}
-
 impl fmt::Display for Sighting {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "line {}: {}", self.line, self.text)
@@ -162,7 +155,7 @@ impl fmt::Display for Report {
             self.causes.iter().map(|cause| (cause.first.line, cause.to_string())).collect();
         if let Some(first) = &self.first_unexplained {
             let others = if self.unexplained > 1 {
-                format!(", or {} after it", errors(self.unexplained - 1))
+                format!(", or {} after it", counted(self.unexplained - 1, "error"))
             } else {
                 String::new()
             };
@@ -182,7 +175,7 @@ impl fmt::Display for Report {
         if self.unread > 0 {
             parts.push(format!(
                 "cudashim: {} went unread: there are too many different ones. Fix the first, and build again",
-                errors(self.unread)
+                counted(self.unread, "error")
             ));
         }
         if parts.is_empty() {

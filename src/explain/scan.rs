@@ -11,6 +11,7 @@ use regex::bytes::Regex;
 use super::episode::{self, Episode};
 use super::lines::{Window, line_count, line_end};
 use super::{Report, Sighting, commands, decoration, languages};
+use crate::decode::decoded;
 use crate::rules::{self, Failure};
 use crate::settings::Settings;
 use crate::toolchain::Version;
@@ -62,7 +63,7 @@ struct Scan<'a> {
 }
 
 pub fn explain(log: impl Read, settings: &Settings) -> io::Result<Report> {
-    let text = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(log);
+    let text = decoded(log);
     let mut window = Window::new(text);
     let mut scan = Scan {
         settings,

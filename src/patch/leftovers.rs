@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::command::{Arg, Command, Compiler, shell_line};
 use crate::log::Record;
+use crate::prose::some_of;
 use crate::rules::{SourceFix, add_new};
 use crate::shims::store::digest;
 
@@ -39,10 +40,7 @@ pub fn repairs(records: &[&Record], root: &Path) -> Vec<String> {
         files.insert(path.strip_prefix(root).unwrap_or(&path).display().to_string());
     }
     let line = |((rule, advice), files): ((&String, String), BTreeSet<String>)| {
-        let shown: Vec<_> = files.iter().take(MOST_FILES_SHOWN).map(String::as_str).collect();
-        let more =
-            if files.len() > shown.len() { format!(" and {} more", files.len() - shown.len()) } else { String::new() };
-        format!("not patched: {}{more} [{rule}]: {advice}", shown.join(", "))
+        format!("not patched: {} [{rule}]: {advice}", some_of(files, MOST_FILES_SHOWN, ", "))
     };
     groups.into_iter().map(line).collect()
 }

@@ -11,7 +11,8 @@ use anyhow::{Context, Result};
 use similar::TextDiff;
 
 use crate::log::{Outcome, Record};
-use crate::rules::{SourceFix, printable};
+use crate::prose::printable;
+use crate::rules::SourceFix;
 
 #[derive(Debug, Default)]
 pub struct Patch {

@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use crate::log::{Outcome, Record};
-use crate::rules::printable;
+use crate::prose::{counted, printable};
 
 const MOST_HINTS_IN_BRIEF: usize = 3;
 
@@ -91,8 +91,5 @@ fn files<'a>(records: impl IntoIterator<Item = &'a Record>) -> BTreeSet<PathBuf>
 }
 
 fn count_files<'a>(records: impl IntoIterator<Item = &'a Record>) -> String {
-    match files(records).len() {
-        1 => "1 file".to_owned(),
-        count => format!("{count} files"),
-    }
+    counted(files(records).len() as u64, "file")
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::Report;
 use crate::log::{Outcome, Record};
-use crate::rules::{add_new, printable};
+use crate::prose::printable;
+use crate::rules::add_new;
 use crate::settings::config::FORMAT_VERSION;
 
 pub fn to_config(report: &Report, root: &Path) -> String {

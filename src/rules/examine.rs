@@ -74,11 +74,7 @@ pub fn examine<'a>(
             Some((*rule, rule.recognise(error, failure).filter(|finding| counts(*rule, finding))?))
         };
         let Some((rule, finding)) = rules.iter().find_map(claim) else { continue };
-        let is_same_cause = |known: &&mut Verdict| {
-            known.rule.id() == rule.id()
-                && known.finding.key == finding.key
-                && known.finding.subjects.is_some() == finding.subjects.is_some()
-        };
+        let is_same_cause = |known: &&mut Verdict| known.rule.id() == rule.id() && known.finding.folds_with(&finding);
         match verdicts.iter_mut().find(is_same_cause) {
             Some(known) => {
                 known.finding.absorb(finding);

@@ -2,6 +2,8 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
+use crate::prose::printable;
+
 const MOST_LINES: usize = 8;
 
 /// What a rule makes of one error.
@@ -70,6 +72,11 @@ impl Finding {
         self
     }
 
+    /// Whether two findings of one rule are of the same cause.
+    pub fn folds_with(&self, other: &Self) -> bool {
+        self.key == other.key && self.subjects.is_some() == other.subjects.is_some()
+    }
+
     /// Takes in another finding of the same cause.
     pub fn absorb(&mut self, other: Self) {
         if let Some(subjects) = &mut self.subjects {
@@ -100,9 +107,4 @@ pub fn add_new<T: PartialEq>(list: &mut Vec<T>, items: impl IntoIterator<Item = 
             list.push(item);
         }
     }
-}
-
-/// Text from a source file must not drive the terminal or fake a line of ours.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

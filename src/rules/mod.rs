@@ -17,7 +17,7 @@ mod toolkit_warnings;
 pub use draft::Draft;
 pub use examine::{AnyRule, Verdict, examine};
 pub use failure::Failure;
-pub use finding::{Finding, SourceFix, add_new, printable};
+pub use finding::{Finding, SourceFix, add_new};
 pub use rule::{Consent, Docs, Reach, Repair, Rule};
 pub use site::SiteRule;
 
@@ -26,7 +26,7 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
     static OWN: &[&Rule] = &[&toolkit_warnings::RULE];
     let first =
         [hints::FIRST, archs::RULES, toolchain::RULES, runtime::RULES, cccl::RULES, includes::RULES, OWN, hints::RULES];
-    let last = [toolchain::LAST, runtime::LAST, cccl::LAST, hints::LAST];
+    let last = [toolchain::LAST, runtime::LAST, hints::LAST];
     first.into_iter().chain(last).flatten().copied()
 }
 
@@ -37,10 +37,6 @@ pub fn find(id: &str) -> Option<&'static Rule> {
 /// Fails, naming the nearest id, unless `id` is a rule's.
 pub fn check_id(id: &str, site_rules: &[SiteRule]) -> anyhow::Result<()> {
     let ids = || all().map(|rule| rule.id).chain(site_rules.iter().map(|rule| rule.id.as_str()));
-    anyhow::ensure!(
-        ids().any(|known| known == id),
-        "no rule is named `{id}`{}",
-        crate::settings::suggestion(id, ids())
-    );
+    anyhow::ensure!(ids().any(|known| known == id), "no rule is named `{id}`{}", crate::prose::suggestion(id, ids()));
     Ok(())
 }

@@ -10,6 +10,7 @@ use toml::de::DeTable;
 
 use super::entries::{Entry, File, Table};
 use super::{KEYS, Pin, Values, pins};
+use crate::decode::decoded;
 use crate::rules::{self, SiteRule};
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -69,8 +70,7 @@ fn read_text(path: &Path) -> Result<String> {
     let file = std::fs::File::open(path)?;
     let size = file.metadata()?.len();
     let mut text = String::with_capacity(size.min(MOST_BYTES) as usize + 1);
-    let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
-    decoded.take(MOST_BYTES + 1).read_to_string(&mut text)?;
+    decoded(file).take(MOST_BYTES + 1).read_to_string(&mut text)?;
     ensure!(text.len() as u64 <= MOST_BYTES, "it is larger than {} MiB", MOST_BYTES >> 20);
     Ok(text)
 }

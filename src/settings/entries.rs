@@ -8,8 +8,8 @@ use anyhow::{Error, Result, anyhow, bail, ensure};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::suggestion;
 use super::values::is_path;
+use crate::prose::suggestion;
 
 #[derive(Clone, Copy)]
 pub struct File<'a> {

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 pub use pins::Pin;
-pub use values::{KEYS, RuleSet, Values, variable};
+pub use values::{KEYS, RuleSet, Values, given, variable};
 
 use crate::command::Role;
 use crate::rules::SiteRule;
@@ -115,11 +115,4 @@ impl Settings {
 pub fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
     let absolute = |name: &str| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
     Some(absolute(variable).or_else(|| Some(absolute("HOME")?.join(Path::new(in_home))))?.join("cudashim"))
-}
-
-/// "; did you mean `x`?", naming the nearest of `known`.
-pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let nearest =
-        known.into_iter().max_by(|a, b| strsim::jaro_winkler(word, a).total_cmp(&strsim::jaro_winkler(word, b)));
-    nearest.map_or_else(String::new, |nearest| format!("; did you mean `{nearest}`?"))
 }

@@ -16,6 +16,11 @@ pub fn variable(key: &str) -> String {
     ["CUDASHIM_", &key.to_ascii_uppercase()].concat()
 }
 
+/// An environment variable. An empty one counts as not set.
+pub fn given(variable: &str) -> Option<OsString> {
+    std::env::var_os(variable).filter(|value| !value.is_empty())
+}
+
 /// Whether this value of this setting is a path. A compiler may also be a name to look up.
 pub fn is_path(key: &str, value: &[u8]) -> bool {
     matches!(key, "toolkit" | "log" | "dir" | "config") && !value.is_empty()
@@ -43,12 +48,11 @@ impl RuleSet {
 }
 
 impl Values {
-    /// An empty variable counts as not set.
     pub fn from_environment() -> Self {
         let mut values = Self::default();
         for key in KEYS {
             let variable = variable(key);
-            if let Some(value) = std::env::var_os(&variable).filter(|value| !value.is_empty()) {
+            if let Some(value) = given(&variable) {
                 values.set(key, value, variable);
             }
         }

@@ -16,7 +16,7 @@ pub use toolkit::Toolkit;
 pub use version::Version;
 
 use crate::command::Command;
-use crate::settings::Settings;
+use crate::settings::{Settings, given};
 
 /// Flags that move the host compiler's own include folders.
 #[rustfmt::skip]
@@ -53,8 +53,7 @@ impl Toolchain<'_> {
 
     /// What the user gave nvcc as its host compiler, if anything.
     pub fn named_host(&self) -> Option<OsString> {
-        let from_variable =
-            || std::env::var_os("NVCC_CCBIN").filter(|name| !name.is_empty() && self.reads_nvcc_ccbin());
+        let from_variable = || given("NVCC_CCBIN").filter(|_| self.reads_nvcc_ccbin());
         self.command.value("-ccbin").map(OsString::from).or_else(from_variable)
     }
 

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::version::{Version, defined_number};
-use crate::settings::Settings;
+use crate::settings::{Settings, given};
 
 const TARGET: &str = if cfg!(target_arch = "aarch64") { "targets/sbsa-linux" } else { "targets/x86_64-linux" };
 const MULTIARCH: &str = if cfg!(target_arch = "aarch64") { "lib/aarch64-linux-gnu" } else { "lib/x86_64-linux-gnu" };
@@ -99,7 +99,7 @@ impl Toolkit {
 
 /// Roots that the user named, each with the setting that names it.
 pub fn named_roots(settings: &Settings) -> Vec<(&'static str, PathBuf)> {
-    let variable = |name| Some((name, PathBuf::from(std::env::var_os(name).filter(|value| !value.is_empty())?)));
+    let variable = |name| Some((name, PathBuf::from(given(name)?)));
     let setting = settings.toolkit.clone().map(|root| ("CUDASHIM_TOOLKIT", root));
     let roots = setting.into_iter().chain(variable("CUDA_HOME")).chain(variable("CUDA_PATH"));
     roots.map(|(name, root)| (name, crate::environment::real_paths::real_root(&root).unwrap_or(root))).collect()
@@ -119,7 +119,7 @@ pub fn usual_roots() -> Vec<PathBuf> {
 }
 
 /// NVIDIA's wheels in the active Python environment.
-fn wheel_roots() -> Vec<PathBuf> {
+pub fn wheel_roots() -> Vec<PathBuf> {
     let environments = ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().filter_map(std::env::var_os);
     let pythons = environments.flat_map(|prefix| children(&Path::new(&prefix).join("lib")));
     pythons.flat_map(|python| children(&python.join("site-packages/nvidia"))).collect()

@@ -1,14 +1,15 @@
 use super::table::{self, Arch};
 use super::{flags, macros};
 use crate::command::{Arg, Command};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Diagnostic, Tool};
+use crate::prose::some_of;
 use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule, add_new};
 use crate::toolchain::{Toolchain, Version};
 
 pub static RULE: Rule = Rule {
     id: "dropped-arch",
     docs: Docs {
-        summary: "The command asks for a GPU architecture that this toolkit has dropped.",
+        summary: "The command asks for a GPU architecture that this toolkit has dropped",
         symptom: "nvcc fatal   : Unsupported gpu architecture 'compute_70'",
         cause: "Each major release drops the oldest GPUs, and projects list their architectures by hand.",
         versions: "CUDA 12 dropped `sm_35` and `sm_37`; CUDA 13 everything below `sm_75`, and renamed `sm_101`.",
@@ -23,20 +24,12 @@ pub static RULE: Rule = Rule {
     repair: Some(Repair::opt_in(Reach::Flags, apply).foreseen_by(foresee)),
 };
 
-const NVCC_WORDINGS: &[&str] = &[
-    "Unsupported gpu architecture '{}'",
-    "Value '{}' is not defined for option 'gpu-architecture'",
-    "Value '{}' is not defined for option 'gpu-code'",
-];
-const CLANG_WORDINGS: &[&str] =
-    &["Value '{}' is not defined for option 'gpu-name'", "GPU arch {} is supported by CUDA versions between"];
 /// What clang compiles for when no flag says.
 const CLANG_DEFAULTS: &[u32] = &[35, 52];
 const MOST_SHOWN_FLAGS: usize = 3;
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
-    let (command, from_nvcc) = (failure.command, error.fits_any(NVCC_WORDINGS));
-    let [name] = from_nvcc.or_else(|| error.fits_any(CLANG_WORDINGS))?;
+    let (command, name) = (failure.command, error.refused_architecture()?);
     let arch = Arch::named(name).filter(|_| name.contains('_'))?;
     let is_asked_for = match command.is_known() {
         true => flags::named(command).any(|named| Arch::named(named) == Some(arch)),
@@ -44,7 +37,7 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     };
     // Of an unknown release, a renumbered architecture may as well be too new.
     let release = failure.cuda_version().or(arch.dropped.filter(|_| arch.renumbered().is_none()))?;
-    if !arch.is_dropped_by(release) || from_nvcc.is_none() && !is_asked_for {
+    if !arch.is_dropped_by(release) || error.tool != Tool::Nvcc && !is_asked_for {
         return None;
     }
 
@@ -66,10 +59,7 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
 }
 
 fn shown_flags(command: &Command, release: Version) -> Option<String> {
-    let all: Vec<_> = flags::offending(command, release).map(ToString::to_string).collect();
-    let more = all.len().checked_sub(MOST_SHOWN_FLAGS).filter(|more| *more > 0).map(|more| format!("and {more} more"));
-    let shown: Vec<_> = all.into_iter().take(MOST_SHOWN_FLAGS).chain(more).collect();
-    (!shown.is_empty()).then(|| shown.join(" "))
+    Some(some_of(flags::offending(command, release), MOST_SHOWN_FLAGS, " ")).filter(|flags| !flags.is_empty())
 }
 
 /// An entry of `CUDASHIM_ARCHS` that the release has dropped too.

@@ -8,7 +8,7 @@ use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule, add_new};
 pub static RULE: Rule = Rule {
     id: "cccl-needs-cxx17",
     docs: Docs {
-        summary: "Thrust, CUB and libcu++ need C++17, and the file is compiled as something older.",
+        summary: "Thrust, CUB and libcu++ need C++17, and the file is compiled as something older",
         symptom: "#error Thrust requires at least C++17. Define CCCL_IGNORE_DEPRECATED_CPP_DIALECT to suppress this message.",
         cause: "CCCL 3 is written in C++17, so the macro only trades this error for others. `cooperative_groups.h` \
                 includes it too.",
@@ -42,9 +42,8 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
 }
 
 fn demands_it(error: &Diagnostic) -> bool {
-    let text = error.message.trim_start_matches("#error").trim_start_matches(" directive:").trim_start();
     let demands = ["Thrust requires at least C++17", "CUB requires at least C++17", "libcu++ requires at least C++ 17"];
-    demands.iter().any(|demand| text.starts_with(demand))
+    demands.iter().any(|demand| error.directive_text().starts_with(demand))
 }
 
 /// The dialect of an older `-std`: `c` or `gnu`.

@@ -8,7 +8,7 @@ use crate::toolchain::{Toolchain, Version, same_file};
 pub static RULE: Rule = Rule {
     id: "cccl-include-dir",
     docs: Docs {
-        summary: "A file that nvcc does not compile cannot find Thrust, CUB or libcu++.",
+        summary: "A file that nvcc does not compile cannot find Thrust, CUB or libcu++",
         symptom: "fatal error: thrust/complex.h: No such file or directory",
         cause: "They moved from the toolkit's `include` to `include/cccl`, which only nvcc adds by itself.",
         versions: "CUDA 13.",

@@ -5,7 +5,7 @@ use crate::rules::{Docs, Failure, Finding, Rule};
 pub static RULE: Rule = Rule {
     id: "cccl-internals",
     docs: Docs {
-        summary: "The project specialises or calls the inside of CUB or Thrust, which CCCL 3 rebuilt.",
+        summary: "The project specialises or calls the inside of CUB or Thrust, which CCCL 3 rebuilt",
         symptom: "typedef \"less\" may not be used in an elaborated type specifier",
         cause: "Thrust's functors became aliases, CUB stopped reading `FpLimits`, `Max` and `Min`, and the \
                 `Dispatch…` classes and `detail` namespaces changed their parameters.",

@@ -10,7 +10,7 @@ use crate::toolchain::Toolchain;
 pub static RULE: Rule = Rule {
     id: "cccl-macro-clash",
     docs: Docs {
-        summary: "A macro of the project rewrites a name inside CUB, Thrust or libcu++.",
+        summary: "A macro of the project rewrites a name inside CUB, Thrust or libcu++",
         symptom: "thrust/detail/type_traits.h(36): error: expected an identifier",
         cause: "Newer headers use more names, and build their namespace's name from the bare words `THRUST` and `CUB`.",
         versions: "CUDA 12.9 and 13.",

@@ -33,4 +33,3 @@ pub static RULES: &[&Rule] = &[
     &removed_thrust::RULE,
     &retired::RULE,
 ];
-pub static LAST: &[&Rule] = &[];

@@ -7,7 +7,7 @@ use crate::toolchain::Toolchain;
 pub static RULE: Rule = Rule {
     id: "cccl-nvtx-clash",
     docs: Docs {
-        summary: "CUB and Thrust now include NVTX, which clashes with the project's own macros or stand-ins for it.",
+        summary: "CUB and Thrust now include NVTX, which clashes with the project's own macros or stand-ins for it",
         symptom: "nvtx3/nvToolsExt.h:771:24: error: expected unqualified-id before 'void'",
         cause: "CCCL marks its algorithms for the profiler wherever the NVTX headers are installed.",
         versions: "CUB from CUDA 12.6, Thrust from CUDA 13.",

@@ -4,7 +4,7 @@ use crate::rules::{Docs, Reach, Repair, Rule};
 pub static RULE: Rule = Rule {
     id: SHIMS.folder,
     docs: Docs {
-        summary: "A functor, iterator, helper or header that CUB removed.",
+        summary: "A functor, iterator, helper or header that CUB removed",
         symptom: "namespace \"cub\" has no member \"Sum\"",
         cause: "CCCL 3 removed what `cuda::std` and Thrust also offer. [The full list](cccl-removed.md) names each.",
         versions: "CUDA 13, and any toolkit with a project's own CCCL 3.",

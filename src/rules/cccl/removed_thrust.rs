@@ -4,7 +4,7 @@ use crate::rules::{Docs, Reach, Repair, Rule};
 pub static RULE: Rule = Rule {
     id: SHIMS.folder,
     docs: Docs {
-        summary: "A functor, trait or header that Thrust removed.",
+        summary: "A functor, trait or header that Thrust removed",
         symptom: "namespace \"thrust\" has no member class \"unary_function\"",
         cause: "CCCL 3 removed what C++17 and `cuda::std` replaced. [The full list](cccl-removed.md) names each.",
         versions: "CUDA 13; `pinned_allocator.h` from CUDA 12.",

@@ -7,7 +7,7 @@ use crate::toolchain::{Toolchain, Version};
 pub static RULE: Rule = Rule {
     id: "cccl-namespace-reopened",
     docs: Docs {
-        summary: "The project declares one of Thrust's or CUB's own names, and the library's has moved.",
+        summary: "The project declares one of Thrust's or CUB's own names, and the library's has moved",
         symptom: "\"thrust::detail\" is ambiguous",
         cause: "The libraries now live in an inline namespace, so a forward declaration or a copy of their internals \
                 in plain `namespace thrust` is a second entity.",

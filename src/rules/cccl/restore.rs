@@ -5,6 +5,7 @@ use super::catalogue::Removed;
 use super::library::{self, Library};
 use super::mention;
 use crate::diagnostics::Diagnostic;
+use crate::prose::some_of;
 use crate::rules::{Draft, Failure, Finding, SourceFix};
 
 const MOST_NAMED: usize = 6;
@@ -42,12 +43,8 @@ impl Shims {
         for name in headers.chain(shared.iter().copied()) {
             draft.headers.add_from(self.folder, name)?;
         }
-        let names: Vec<_> = needed.iter().take(MOST_NAMED).map(Removed::shown).collect();
-        match needed.len().saturating_sub(MOST_NAMED) {
-            _ if needed.is_empty() => None,
-            0 => Some(format!("restored {}", names.join(", "))),
-            more => Some(format!("restored {} and {more} more", names.join(", "))),
-        }
+        (!needed.is_empty())
+            .then(|| format!("restored {}", some_of(needed.iter().map(Removed::shown), MOST_NAMED, ", ")))
     }
 
     fn restores(&self, removed: &Removed) -> bool {

@@ -6,7 +6,7 @@ use crate::toolchain::Version;
 pub static RULE: Rule = Rule {
     id: "retired-cccl-api",
     docs: Docs {
-        summary: "A part of CUB or Thrust that is gone and has no exact stand-in.",
+        summary: "A part of CUB or Thrust that is gone and has no exact stand-in",
         symptom: "fatal error: cub/device/device_spmv.cuh: No such file or directory",
         cause: "Whole algorithms, members of classes, and the `debug_synchronous` and PTX architecture arguments were removed. \
                 [The full list](cccl-removed.md) names each.",

@@ -1,4 +1,4 @@
-use super::targets::{HOW_TO_SET, refused};
+use super::targets::HOW_TO_SET;
 use crate::diagnostics::Diagnostic;
 use crate::rules::archs::table::{self, Arch};
 use crate::rules::{Docs, Failure, Finding, Rule};
@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn recognise(error: &Diagnostic, _: &Failure) -> Option<Finding> {
-    let name = refused(error).filter(|name| table::number(name).is_none() || !name.contains('_'))?;
+    let name = error.refused_architecture().filter(|name| table::number(name).is_none() || !name.contains('_'))?;
     let value = name.split_once('_').map_or(name, |(_, value)| value);
     if !value.contains(|c: char| c.is_ascii_digit()) {
         let cause = format!(

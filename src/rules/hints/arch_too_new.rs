@@ -1,4 +1,4 @@
-use super::targets::{HOW_TO_SET, refused};
+use super::targets::HOW_TO_SET;
 use crate::command::Driver;
 use crate::diagnostics::{Diagnostic, Tool};
 use crate::rules::archs::table::{self, Arch};
@@ -24,7 +24,7 @@ pub static RULE: Rule = Rule {
 const CLANG_SINCE: &[(u32, u32)] = &[(86, 13), (87, 16), (89, 16), (90, 16), (100, 20), (101, 20), (120, 20)];
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
-    let name = refused(error)?;
+    let name = error.refused_architecture()?;
     let number = table::number(name).filter(|_| name.contains('_'))?;
     if error.tool == Tool::Host && error.message.starts_with("unsupported") {
         return for_clang(name, number, failure);

@@ -1,4 +1,3 @@
-use super::targets::refused;
 use crate::command::Driver;
 use crate::diagnostics::{Diagnostic, Tool};
 use crate::rules::archs::table::{self, Arch};
@@ -20,7 +19,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
-    let name = refused(error).filter(|name| matches!(*name, "sm_35" | "sm_52") && error.tool != Tool::Nvcc)?;
+    let name =
+        error.refused_architecture().filter(|name| matches!(*name, "sm_35" | "sm_52") && error.tool != Tool::Nvcc)?;
     let command = failure.command;
     if command.is_known()
         && (command.driver() != Driver::Clang || command.has_any(&["--offload-arch", "--cuda-gpu-arch"]))

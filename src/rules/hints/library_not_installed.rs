@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::libraries;
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Failure, Finding, Rule};
-use crate::toolchain::toolkit::children;
+use crate::toolchain::toolkit::wheel_roots;
 use crate::toolchain::{Toolchain, Toolkit};
 
 pub static RULE: Rule = Rule {
@@ -53,9 +53,6 @@ fn folder_with(file: &str, toolchain: Toolchain) -> Option<PathBuf> {
     let toolkits = toolchain.toolkit().map_or_else(|| Toolkit::installed(toolchain.settings), |own| vec![own]);
     let folders =
         |toolkit: Toolkit| [vec![toolkit.include.clone(), toolkit.root.join("include")], toolkit.libraries()].concat();
-    let environments = ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().filter_map(std::env::var_os);
-    let pythons = environments.flat_map(|prefix| children(&PathBuf::from(prefix).join("lib")));
-    let wheels =
-        pythons.flat_map(|python| children(&python.join("site-packages/nvidia"))).map(|wheel| wheel.join("include"));
+    let wheels = wheel_roots().into_iter().map(|wheel| wheel.join("include"));
     toolkits.into_iter().flat_map(folders).chain(wheels).find(|folder| folder.join(file).is_file())
 }

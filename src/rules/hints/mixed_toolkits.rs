@@ -37,7 +37,7 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
             fix,
         ));
     }
-    let directive = super::directive_text(error);
+    let directive = error.directive_text();
     let is_checked = CLASHES.iter().any(|clash| directive.starts_with(clash));
     let is_generated = error.file().ends_with(".stub.c") && error.fits_any::<1>(IN_GENERATED_CODE).is_some();
     if !is_checked && !is_generated {

@@ -37,7 +37,6 @@ mod unknown_standard;
 mod warp_without_sync;
 
 use super::{Failure, Rule};
-use crate::diagnostics::Diagnostic;
 
 /// With two toolkits mixed or a call that is wrong, any repair would paper over the real fault.
 pub static FIRST: &[&Rule] = &[&stale_header::RULE, &mixed_toolkits::RULE, &argument_count::RULE];
@@ -79,9 +78,4 @@ pub static LAST: &[&Rule] = &[
 
 fn this_nvcc(failure: &Failure) -> String {
     failure.cuda_version().map_or_else(|| "this nvcc".to_owned(), |release| format!("the nvcc of CUDA {release}"))
-}
-
-/// The text of an `#error`, which gcc, clang and nvcc each introduce in their own way.
-fn directive_text(error: &Diagnostic) -> &str {
-    error.message.trim_start_matches("#error").trim_start_matches(" directive:").trim_start_matches([' ', '"'])
 }

@@ -23,7 +23,7 @@ const DEMANDS: &[&str] = &[
 ];
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
-    let [year] = DEMANDS.iter().find_map(|demand| fits(super::directive_text(error), demand))?;
+    let [year] = DEMANDS.iter().find_map(|demand| fits(error.directive_text(), demand))?;
     let host = failure.command.host();
     let given = failure.command.all("-std").chain(host.all("-std")).next_back().map(ToString::to_string);
     let default = failure.command.is_known().then(|| "no -std, so the compiler's default".to_owned());

@@ -1,6 +1,5 @@
 //! The GPU architectures that a failed command compiles for.
 
-use crate::diagnostics::Diagnostic;
 use crate::rules::Failure;
 use crate::rules::archs::table;
 
@@ -43,15 +42,4 @@ pub fn lowest(failure: &Failure) -> Option<Lowest> {
 /// What to do when `needed` is the least that will do.
 pub fn raise_to(needed: u32) -> String {
     format!("build only for sm_{needed} or later ({HOW_TO_SET}), or put the code under #if __CUDA_ARCH__ >= {needed}0")
-}
-
-/// The architecture that nvcc, ptxas or clang would not take.
-pub fn refused(error: &Diagnostic) -> Option<&str> {
-    let wordings = [
-        "Unsupported gpu architecture '{}'",
-        "Value '{}' is not defined for option 'gpu-",
-        "unsupported CUDA gpu architecture: {}",
-        "GPU arch {} is supported by CUDA versions between",
-    ];
-    error.fits_any(&wordings).map(|[name]| name)
 }

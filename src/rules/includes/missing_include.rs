@@ -4,6 +4,7 @@ use super::diagnosis::{Loss, losses};
 use super::need::Need;
 use super::placement::{Spot, place};
 use crate::diagnostics::Diagnostic;
+use crate::prose::some_of;
 use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule, SourceFix, add_new};
 use crate::source::names;
 use crate::source::unit::Unit;
@@ -87,12 +88,7 @@ fn summary(needs: &[Need]) -> Option<String> {
     let describe = |header: &&String| {
         let mut names = Vec::new();
         add_new(&mut names, needs.iter().filter(|need| need.header == **header).map(|need| need.name.as_str()));
-        let more = names.drain(MOST_NAMES_SHOWN.min(names.len())..).count();
-        format!(
-            "<{header}> for {}{}",
-            names.join(", "),
-            if more == 0 { String::new() } else { format!(" and {more} more") }
-        )
+        format!("<{header}> for {}", some_of(names, MOST_NAMES_SHOWN, ", "))
     };
     (!needs.is_empty()).then(|| format!("added {}", headers.iter().map(describe).collect::<Vec<_>>().join("; ")))
 }

@@ -75,6 +75,11 @@ impl Change {
         Self::behind(&name, failure).filter(|change| change.is_removed && !change.lingers(failure))
     }
 
+    /// The same, if it is for this rule to deal with.
+    pub fn for_rule(rule: &Rule, error: &Diagnostic, failure: &Failure) -> Option<Self> {
+        Self::missed_by(error, failure).filter(|change| change.rule == rule.id)
+    }
+
     /// The toolkit lies between two compared releases, and still has it.
     fn lingers(&self, failure: &Failure) -> bool {
         let Some(toolchain) = failure.toolchain().filter(|&it| release(it) < Some(self.since)) else { return false };

@@ -80,7 +80,7 @@ fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {
         draft.command.append_host(script);
     } else if draft.command.is_nvcc() {
         let script = script(&[device_prop::AROUND_CLANG, &list, host.path.to_str()?])?;
-        draft.command.rewrite(|arg| (arg.name() == "-ccbin").then(Vec::new));
+        draft.command.remove("-ccbin");
         draft.command.append(["-ccbin".into(), script.into_os_string()]);
     } else {
         draft.command.through = Some(script(&[device_prop::AROUND_CLANG, &list])?);

@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
-    let change = Change::missed_by(error, failure).filter(|change| change.rule == RULE.id)?;
+    let change = Change::for_rule(&RULE, error, failure)?;
     // Without NVTX 3 either, the package is simply not installed.
     let has_successor = failure.toolchain().is_none_or(|toolchain| toolchain.find_header(change.detail).is_some());
     has_successor.then(|| change.repairable_by_renaming(error))

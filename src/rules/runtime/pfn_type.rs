@@ -1,7 +1,6 @@
 use super::changes::Change;
 use super::restore;
-use crate::diagnostics::Diagnostic;
-use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
+use crate::rules::{Docs, Draft, Reach, Repair, Rule};
 use crate::source::words::identifiers;
 use crate::toolchain::Toolchain;
 
@@ -18,14 +17,9 @@ pub static RULE: Rule = Rule {
             get a hint.",
         upstream: "Write the versioned type, and ask for the same version of the entry point.",
     },
-    recognise,
+    recognise: |error, failure| Some(Change::for_rule(&RULE, error, failure)?.repairable_by_renaming(error)),
     repair: Some(Repair::by_default(Reach::Source, apply)),
 };
-
-fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
-    let change = Change::missed_by(error, failure).filter(|change| change.rule == RULE.id)?;
-    Some(change.repairable_by_renaming(error))
-}
 
 fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {
     let mut changes = Change::among(subjects, &RULE, draft.toolchain())?;

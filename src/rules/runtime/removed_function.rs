@@ -31,7 +31,7 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     if let Some(change) = Change::unlinked_by(error, failure) {
         return (change.rule == RULE.id && !is_device_function(&change)).then(|| change.finding_in_link());
     }
-    let change = Change::missed_by(error, failure).filter(|change| change.rule == RULE.id)?;
+    let change = Change::for_rule(&RULE, error, failure)?;
     (!is_device_function(&change) || error.tool == Tool::Frontend).then(|| change.repairable_by_renaming(error))
 }
 

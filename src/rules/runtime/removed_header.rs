@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
-    Change::missed_by(error, failure).filter(|change| change.rule == RULE.id).map(|change| change.repairable())
+    Change::for_rule(&RULE, error, failure).map(|change| change.repairable())
 }
 
 fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {

@@ -1,7 +1,6 @@
 use super::changes::Change;
 use super::restore;
-use crate::diagnostics::Diagnostic;
-use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
+use crate::rules::{Docs, Draft, Reach, Repair, Rule};
 
 pub static RULE: Rule = Rule {
     id: "renamed-cuda-name",
@@ -15,14 +14,9 @@ pub static RULE: Rule = Rule {
         safety: "Each function has the same signature under its new name, and each constant the same value.",
         upstream: "Write the new name; `cudashim report --patch` gives the diff.",
     },
-    recognise,
+    recognise: |error, failure| Some(Change::for_rule(&RULE, error, failure)?.repairable_by_renaming(error)),
     repair: Some(Repair::by_default(Reach::Source, apply)),
 };
-
-fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
-    let change = Change::missed_by(error, failure).filter(|change| change.rule == RULE.id)?;
-    Some(change.repairable_by_renaming(error))
-}
 
 fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {
     let changes = Change::among(subjects, &RULE, draft.toolchain())?;

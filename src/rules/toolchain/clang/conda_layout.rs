@@ -68,7 +68,7 @@ fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
     let toolkit = split_toolkit(draft.toolchain())?;
     let mut path = OsString::from("--cuda-path=");
     path.push(toolkit.include.parent()?);
-    draft.command.rewrite(|arg| (arg.name() == "--cuda-path").then(Vec::new));
+    draft.command.remove("--cuda-path");
     draft.command.prepend([path]);
     redirect_tools(draft, &toolkit, TOOLS, "")?;
     Some(format!("gave clang both the headers and the tools of {}", toolkit.root.display()))

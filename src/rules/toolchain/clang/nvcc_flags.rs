@@ -5,7 +5,7 @@ use super::nvcc_equivalents::{as_nvcc, for_clang};
 use crate::command::{Arg, Driver};
 use crate::diagnostics::Diagnostic;
 use crate::rules::toolchain::facts::is_binary;
-use crate::rules::toolchain::flags::some_of;
+use crate::rules::toolchain::flags::first_flags;
 use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
 use crate::toolchain::Toolchain;
 
@@ -65,5 +65,5 @@ fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
             translated.push(arg.to_string());
             Some(words.into_iter().map(OsString::from).collect())
         });
-    changed.then(|| format!("put nvcc's {} in clang's terms", some_of(&translated)))
+    changed.then(|| format!("put nvcc's {} in clang's terms", first_flags(&translated)))
 }

@@ -1,4 +1,4 @@
-use super::some_of;
+use super::first_flags;
 use crate::command::{Arg, Command};
 use crate::diagnostics::Diagnostic;
 use crate::rules::toolchain::facts::{Gcc, direct_nvcc};
@@ -77,5 +77,5 @@ fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
         joined.extend(words.iter().filter(|word| word.contains(',')).cloned());
         Some(words.iter().map(|word| before.for_host(word)).collect())
     });
-    changed.then(|| format!("kept nvcc from splitting {}", some_of(&joined)))
+    changed.then(|| format!("kept nvcc from splitting {}", first_flags(&joined)))
 }

@@ -1,7 +1,7 @@
 use std::ffi::OsString;
 
+use super::first_flags;
 use super::host_flag_names::{is_host_flag, is_host_level, is_nvcc_warning, positional};
-use super::some_of;
 use crate::command::{Arg, Command};
 use crate::diagnostics::{Diagnostic, Tool};
 use crate::rules::toolchain::facts::direct_nvcc;
@@ -113,7 +113,7 @@ fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
     });
     moved.extend(rejected.iter().map(ToString::to_string));
     let is_safe = !moved.is_empty() && positional_linker_option(&before).is_none();
-    is_safe.then(|| format!("passed {} on to the host compiler", some_of(&moved)))
+    is_safe.then(|| format!("passed {} on to the host compiler", first_flags(&moved)))
 }
 
 /// Moves the first lone `-Werror`. The word it swallowed is read again with the next argument, which may be its value.

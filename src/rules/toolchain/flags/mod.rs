@@ -7,8 +7,6 @@ pub mod host_flags;
 pub mod lto;
 
 /// The first few of `flags`, for a summary.
-pub fn some_of(flags: &[String]) -> String {
-    const MOST: usize = 4;
-    let named = flags[..flags.len().min(MOST)].join(" ");
-    if flags.len() > MOST { format!("{named} and {} more", flags.len() - MOST) } else { named }
+pub fn first_flags(flags: &[String]) -> String {
+    crate::prose::some_of(flags, 4, " ")
 }

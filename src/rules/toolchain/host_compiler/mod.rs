@@ -25,7 +25,7 @@ struct Limit {
 impl Limit {
     /// From the toolkit's own `#error`.
     fn broken_in(error: &Diagnostic) -> Option<Self> {
-        let text = error.message.trim_start_matches("#error").trim_start_matches([' ', '-', ':']);
+        let text = error.directive_text().trim_start_matches([' ', '-', ':']);
         let (family, [number]) = None
             .or_else(|| Some((Driver::Gcc, fits(text, "unsupported GNU version! gcc versions later than {}")?)))
             .or_else(|| {

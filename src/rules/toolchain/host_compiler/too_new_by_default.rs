@@ -3,6 +3,7 @@ use std::ffi::OsString;
 use super::{Limit, supported_gcc};
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
+use crate::settings::given;
 use crate::toolchain::{HostCompiler, Toolchain};
 
 pub static RULE: Rule = Rule {
@@ -45,8 +46,7 @@ fn in_a_log(limit: Limit, failure: &Failure) -> Option<Finding> {
 
 fn replacement(toolchain: Toolchain) -> Option<HostCompiler> {
     // An nvcc before 12.6 ignores the variable, but the user has still said which compiler they want.
-    let is_named =
-        toolchain.named_host().is_some() || std::env::var_os("NVCC_CCBIN").is_some_and(|name| !name.is_empty());
+    let is_named = toolchain.named_host().is_some() || given("NVCC_CCBIN").is_some();
     (toolchain.command.is_nvcc() && !is_named).then(|| supported_gcc(toolchain))?
 }
 
