@@ -1,10 +1,11 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
-use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::command::{Role, name};
+use crate::compile::guard::unless_panic;
+use crate::process::ExitCode;
 use crate::settings::Settings;
 use crate::toolchain::locate::{self, NotFound};
 use crate::{adapters, cli, compile};
@@ -19,7 +20,7 @@ pub fn main(own_role: Option<Role>) -> ExitCode {
     let called_as = Path::new(&called_as).file_name().unwrap_or_default();
     dispatch(called_as, own_role, words.collect()).unwrap_or_else(|error| {
         crate::say(format_args!("error: {error:#}"));
-        ExitCode::from(if error.is::<NotFound>() { COMPILER_NOT_FOUND } else { BAD_USE })
+        ExitCode(if error.is::<NotFound>() { COMPILER_NOT_FOUND } else { BAD_USE })
     })
 }
 
@@ -45,7 +46,11 @@ fn dispatch(called_as: &OsStr, own_role: Option<Role>, mut args: Vec<OsString>) 
 }
 
 fn wrap(compiler: &OsStr, args: Vec<OsString>, launcher: Option<OsString>) -> Result<ExitCode> {
-    let mut settings = Settings::for_compile(&args)?;
+    let mut settings = match unless_panic(true, Settings::for_compile) {
+        Some(settings) => settings?,
+        None if Role::of_wrapper(compiler).is_some() => bail!("the settings, which name the compiler, are unreadable"),
+        None => Settings::passing_through(),
+    };
     if let Some(launcher) = launcher {
         settings.launcher = vec![launcher];
     }

@@ -1,3 +1,3 @@
-fn main() -> std::process::ExitCode {
-    cudashim::main(None)
-}
+#![cfg_attr(target_env = "gnu", no_main)]
+
+cudashim::program!(None);

@@ -3,7 +3,8 @@
 pub mod device_prop;
 
 use std::ffi::OsString;
-use std::process::ExitCode;
+
+use crate::process::ExitCode;
 
 pub fn run(args: &[OsString]) -> anyhow::Result<ExitCode> {
     match args {

@@ -1,3 +1,3 @@
-fn main() -> std::process::ExitCode {
-    cudashim::main(Some(cudashim::Role::Cuda))
-}
+#![cfg_attr(target_env = "gnu", no_main)]
+
+cudashim::program!(Some(cudashim::Role::Cuda));

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::Result;
 
 use super::Format;
+use crate::process::ExitCode;
 use crate::settings::Settings;
 
 #[derive(clap::Args)]

@@ -1,9 +1,9 @@
 use std::os::unix::ffi::OsStrExt;
-use std::process::ExitCode;
 
 use anyhow::Result;
 use bstr::ByteSlice;
 
+use crate::process::ExitCode;
 use crate::settings::Settings;
 
 #[derive(clap::Args)]

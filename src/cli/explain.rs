@@ -1,15 +1,15 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
 use super::Format;
 use crate::explain::{Report, explain};
+use crate::process::ExitCode;
 use crate::settings::Settings;
 
-const NOTHING_KNOWN: u8 = 1;
-const TROUBLE: u8 = 2;
+const NOTHING_KNOWN: ExitCode = ExitCode(1);
+const TROUBLE: ExitCode = ExitCode(2);
 
 #[derive(clap::Args)]
 #[command(
@@ -27,7 +27,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
         Ok(report) => report,
         Err(error) => {
             crate::say(format_args!("error: {error:#}"));
-            return Ok(TROUBLE.into());
+            return Ok(TROUBLE);
         }
     };
     let text = match options.format {
@@ -35,7 +35,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
         Format::Json => format!("{:#}", report.json()),
     };
     super::print(text + "\n")?;
-    Ok(if report.causes.is_empty() { NOTHING_KNOWN.into() } else { ExitCode::SUCCESS })
+    Ok(if report.causes.is_empty() { NOTHING_KNOWN } else { ExitCode::SUCCESS })
 }
 
 fn read(log: Option<PathBuf>) -> Result<Report> {

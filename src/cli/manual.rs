@@ -1,11 +1,10 @@
 //! The man page and shell completions, both made from the command line's own definition.
 
-use std::process::ExitCode;
-
 use anyhow::Result;
 use clap::CommandFactory;
 
 use super::{Cli, print};
+use crate::process::ExitCode;
 
 pub const SETTINGS_HELP: &str = "\
 As a compiler:

@@ -11,10 +11,11 @@ mod run;
 
 use std::ffi::OsStr;
 use std::io::{ErrorKind, Write};
-use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+
+use crate::process::ExitCode;
 
 /// Makes unmodified sources build on a newer CUDA, GCC or glibc, or says exactly what to change.
 #[derive(Parser)]

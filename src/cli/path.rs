@@ -1,9 +1,9 @@
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
-use std::process::ExitCode;
 
 use anyhow::Result;
 
+use crate::process::ExitCode;
 use crate::settings::Settings;
 
 #[derive(clap::Args)]

@@ -1,11 +1,11 @@
 use std::io::Read;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
 use super::print;
 use crate::log::{self, Outcome};
+use crate::process::ExitCode;
 use crate::report::{Report, pins};
 use crate::settings::{Pin, Settings};
 

@@ -1,9 +1,9 @@
 use std::fmt::Write;
-use std::process::ExitCode;
 
 use anyhow::Result;
 
 use super::print;
+use crate::process::ExitCode;
 use crate::rules::{self, Consent, Rule, SiteRule};
 use crate::settings::Settings;
 

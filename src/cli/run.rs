@@ -1,11 +1,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
 use crate::compile::SUMMARY_VARIABLE;
-use crate::process::Job;
+use crate::process::{ExitCode, Job};
 use crate::report::Report;
 use crate::settings::Settings;
 use crate::toolchain::locate::{self, NotFound};

@@ -2,6 +2,7 @@ use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 
+use bstr::ByteSlice;
 use smallvec::{SmallVec, smallvec};
 
 /// One option with its value, or one input file.
@@ -46,7 +47,7 @@ impl Arg {
     pub(super) fn generic(word: OsString) -> Self {
         let bytes = word.as_bytes();
         let equals = memchr::memchr(b'=', bytes);
-        let name = String::from_utf8_lossy(&bytes[..equals.unwrap_or(bytes.len())]).into_owned();
+        let name = bytes[..equals.unwrap_or(bytes.len())].to_str_lossy().into_owned();
         Self::new(word, name, equals.map(|at| at + 1))
     }
 

@@ -48,6 +48,9 @@ pub fn read(word: OsString, rest: &mut dyn Iterator<Item = OsString>) -> Arg {
     if let [b'-', letter @ (b'I' | b'D'), _, ..] = *bytes {
         return Arg::new(word, if letter == b'I' { "-I" } else { "-D" }, Some(2));
     }
+    if bytes.starts_with(b"-f") || bytes.starts_with(b"-W") && bytes.get(3) != Some(&b',') {
+        return Arg::generic(word);
+    }
     if let Ok(found) = SEPARATE.binary_search_by(|name| name.as_bytes().cmp(bytes)) {
         return Arg::pair(word, SEPARATE[found], rest.next());
     }

@@ -143,12 +143,17 @@ impl Command {
 
     /// The host compiler's flags in gcc's grammar: for nvcc what `-Xcompiler` and forwarding pass on, else all.
     pub fn host(&self) -> Cow<'_, Self> {
+        self.host_less(|_| false)
+    }
+
+    /// The same, for a caller with no use for some of the arguments that nvcc forwards.
+    pub fn host_less(&self, is_left_out: impl Fn(&Arg) -> bool) -> Cow<'_, Self> {
         if !self.is_nvcc() {
             return Cow::Borrowed(self);
         }
         let passed_on = |arg: &Arg| match arg.name() {
             "-Xcompiler" => nvcc::host_words(arg),
-            _ if arg.is_foreign() => arg.words.to_vec(),
+            _ if arg.is_foreign() && !is_left_out(arg) => arg.words.to_vec(),
             _ => Vec::new(),
         };
         Cow::Owned(Self::parse(Compiler::named("g++"), self.args.iter().flat_map(passed_on)))

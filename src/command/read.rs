@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 
-use super::response::{self, Word};
+use super::response;
 use super::{Arg, Bundle, Command, Driver, gnu, nvcc};
 
 const DEEPEST_NESTING: usize = 16;
@@ -36,7 +36,7 @@ impl<'a> Reader<'a> {
     pub fn variable(&mut self, name: &'static str) -> Option<()> {
         let Some(text) = std::env::var_os(name) else { return Some(()) };
         let bundle = self.open(Bundle { words: Vec::new(), variable: Some(name), intact: true });
-        self.words(&mut response::split_variable(text.as_bytes()).into_iter().map(|word| word.value), Some(bundle), 0)
+        self.words(&mut response::split_variable(text.as_bytes()).map(|word| word.value), Some(bundle), 0)
     }
 
     pub fn words(
@@ -77,23 +77,20 @@ impl<'a> Reader<'a> {
 
     fn file(&mut self, path: &OsStr, bundle: u16, depth: usize) -> Option<()> {
         // Reading a pipe would take its content away from the compiler.
-        if depth > DEEPEST_NESTING || !std::fs::metadata(path).ok()?.is_file() {
-            return None;
-        }
+        let size = std::fs::metadata(path).ok().filter(|file| file.is_file() && depth <= DEEPEST_NESTING)?.len();
         self.files_left = self.files_left.checked_sub(1)?;
-        let mut text = Vec::new();
+        let mut text = Vec::with_capacity(size.min(self.bytes_left) as usize + 1);
         std::fs::File::open(path).ok()?.take(self.bytes_left + 1).read_to_end(&mut text).ok()?;
         self.bytes_left = self.bytes_left.checked_sub(text.len() as u64)?;
 
         let driver = self.command.driver();
-        let (values, spellings): (Vec<_>, Vec<_>) =
-            response::split_file(&text, driver).into_iter().map(|Word { value, spelling }| (value, spelling)).unzip();
-        let mut spellings = spellings.as_slice();
-        self.command.args_mut().reserve(values.len());
-        for mut arg in arguments(driver, values) {
-            let own = spellings.split_off(..arg.words.len())?;
-            if driver == Driver::Nvcc && own.iter().any(|spelling| spelling.contains(&b'\\')) {
-                arg.escaped = Some(own.join(&b' ').into());
+        let has_escapes = driver == Driver::Nvcc && text.contains(&b'\\');
+        let mut spellings = response::split_file(&text, driver).map(|word| word.spelling);
+        self.command.args_mut().reserve(memchr::memchr2_iter(b' ', b'\n', &text).count() + 8);
+        for mut arg in arguments(driver, response::split_file(&text, driver).map(|word| word.value)) {
+            if has_escapes {
+                let own = spellings.by_ref().take(arg.words.len()).collect::<Vec<_>>().join(&b' ');
+                arg.escaped = own.contains(&b'\\').then(|| own.into());
             }
             self.argument(arg, Some(bundle), depth)?;
         }

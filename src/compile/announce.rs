@@ -1,7 +1,6 @@
 //! Showing the chosen attempt, and saying what we did.
 
 use std::path::Path;
-use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
@@ -9,7 +8,7 @@ use super::{Conclusion, depfile, structured};
 use crate::command::Command;
 use crate::command::probe::Purpose;
 use crate::log::{self, FORMAT_VERSION, Outcome, Record};
-use crate::process::Ending;
+use crate::process::{Ending, ExitCode};
 use crate::prose::{printable, some_of};
 use crate::rules::Verdict;
 use crate::settings::Settings;

@@ -1,13 +1,13 @@
 //! One run of the compiler.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use nix::sys::signal::Signal;
 
+use super::launch::{Launcher, job_for};
+use super::plain;
 use super::plan::Plan;
-use super::{Launcher, job, plain};
 use crate::command::{Command, shell_line};
 use crate::diagnostics::{self, Diagnostic};
 use crate::process::{Ending, Job, Output, Status, Watcher, channel, stdin};
@@ -109,15 +109,6 @@ fn capture(job: &Job, output: &mut Output, merged: bool, watcher: Option<&mut dy
         crate::say(format_args!("error: {:#}", job.exec()));
         std::process::exit(126)
     })
-}
-
-pub fn job_for<'c>(command: &'c Command, launcher: Option<&Launcher>, settings: &Settings) -> Result<Job<'c>> {
-    let store = |text| Ok(store::unpack(&[("options".to_owned(), text)].into(), settings)?.join("options"));
-    let spelled = command.spell(store)?;
-    let through = command.through.clone().map(|program| Launcher { program, options: Vec::new() });
-    let mut job = job(&command.compiler, spelled.words, through.as_ref().or(launcher));
-    job.environment.extend(spelled.unset.into_iter().map(|variable| (OsString::from(variable), None)));
-    Ok(job)
 }
 
 impl Attempt<'_> {

@@ -6,6 +6,8 @@ mod cache_key;
 mod chosen_toolkit;
 mod depfile;
 mod early_stop;
+pub mod guard;
+mod launch;
 mod plain;
 mod plan;
 mod progress;
@@ -13,22 +15,21 @@ mod search;
 mod structured;
 
 use std::borrow::Cow;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::mem::ManuallyDrop;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
 pub use announce::SUMMARY_VARIABLE;
 pub use cache_key::fingerprint;
+use launch::{Launcher, job, job_for};
 use search::{Conclusion, search};
 
 use crate::command::{Command, Compiler};
 use crate::environment::real_paths;
-use crate::process::{Job, stdin};
+use crate::process::{ExitCode, stdin};
 use crate::settings::{RuleSet, Settings};
 use crate::toolchain::locate;
 
@@ -45,29 +46,16 @@ pub fn run(compiler: Compiler, args: Vec<OsString>, mut settings: Settings) -> R
     let settings = &settings;
     let launcher = Launcher::find(settings)?;
     let count = args.len();
-    // Whatever goes wrong on our side, the user still gets the bare compiler.
-    std::panic::set_hook(Box::new(|panic| {
-        if std::env::var_os("CUDASHIM_VERBOSE").is_some() {
-            crate::say(format_args!("internal error, running the compiler bare: {panic}"));
-        }
-    }));
-    let outcome = catch_unwind(AssertUnwindSafe(|| {
+    let work = || {
         let mut command = Command::read(compiler.clone(), args)?;
         command.inputs().next()?;
         real_paths::restore(&mut command);
         chosen_toolkit::put_first(&mut command, settings);
         // We exit next, and freeing each argument would only add to the call.
         Some(wrapped(&ManuallyDrop::new(command), launcher.as_ref(), is_for_cache, settings))
-    }));
-    match outcome {
-        Ok(Some(Ok(code))) => Ok(code),
-        Ok(Some(Err(error))) => Err(error),
-        Ok(None) | Err(_) => {
-            let args: Vec<_> = std::env::args_os().rev().take(count).rev().map(Cow::<OsStr>::Owned).collect();
-            stdin::rewind();
-            Err(job(&compiler, args, launcher.as_ref()).exec())
-        }
-    }
+    };
+    let words = || std::env::args_os().rev().take(count).rev().map(Cow::Owned).collect();
+    guard::or_bare(settings.verbose, work, || job(&compiler, words(), launcher.as_ref()))
 }
 
 fn wrapped(
@@ -77,7 +65,7 @@ fn wrapped(
     settings: &Settings,
 ) -> Result<ExitCode> {
     if settings.deny.is_all() && !is_for_cache || !can_run_twice(command) {
-        return Err(attempt::job_for(command, launcher, settings)?.exec());
+        return Err(job_for(command, launcher, settings)?.exec());
     }
     if command.reads_stdin() {
         stdin::keep().context("cannot read the source on stdin")?;
@@ -103,36 +91,4 @@ fn can_run_twice(command: &Command) -> bool {
     let is_typed = command.reads_stdin() && std::io::stdin().is_terminal();
     let runs_program = command.is_nvcc() && command.has("-run");
     !is_typed && !runs_program && !command.inputs().chain(command.output()).any(is_stream)
-}
-
-/// ccache, sccache or distcc, behind us.
-pub struct Launcher {
-    program: std::path::PathBuf,
-    options: Vec<OsString>,
-}
-
-impl Launcher {
-    fn find(settings: &Settings) -> Result<Option<Self>> {
-        let Some((name, options)) = settings.launcher.split_first() else { return Ok(None) };
-        let program = locate::tool(name, settings).context("the launcher (CUDASHIM_LAUNCHER)")?;
-        Ok(Some(Self { program, options: options.to_vec() }))
-    }
-}
-
-fn job<'a>(compiler: &Compiler, mut words: Vec<Cow<'a, OsStr>>, launcher: Option<&Launcher>) -> Job<'a> {
-    let (program, front) = match launcher {
-        Some(Launcher { program, options }) => {
-            (program, [&[program.into()], &options[..], &[compiler.path.clone().into()]].concat())
-        }
-        None => (&compiler.path, vec![compiler.called_as.clone()]),
-    };
-    words.splice(..0, front.into_iter().map(Cow::Owned));
-    let chain = locate::chain_with(&compiler.path);
-    let mut job = Job { program: program.clone(), words, environment: Vec::new() };
-    job.set(locate::CHAIN_VARIABLE, chain);
-    // Without its local fallback, distcc blames a failed compile on the server and would refuse it the retry.
-    if launcher.is_some() && std::env::var_os("DISTCC_FALLBACK").is_some_and(|value| value == "0") {
-        job.set("DISTCC_BACKOFF_PERIOD", "0");
-    }
-    job
 }

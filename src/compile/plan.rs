@@ -2,7 +2,7 @@
 
 use crate::command::Command;
 use crate::rules::{AnyRule, Draft, Finding, Rule, SourceFix, Verdict, add_new};
-use crate::settings::{Pin, Settings};
+use crate::settings::Settings;
 use crate::toolchain::Toolchain;
 
 #[derive(Clone)]
@@ -23,16 +23,14 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn pinned(command: &Command, settings: &'a Settings) -> Self {
+    pub fn pinned(command: &Command, settings: &'a Settings) -> anyhow::Result<Self> {
         let mut plan = Self::default();
-        let files = if settings.pins.is_empty() { Vec::new() } else { command.subjects() };
-        let config_folder = || Pin::full_path(&settings.values.path("config").unwrap_or_default().join(".."));
-        for pin in settings.pins.iter().filter(|pin| files.iter().any(|file| pin.concerns(file, &config_folder()))) {
+        for pin in settings.pins(command)? {
             if let Some(rule) = AnyRule::enabled(settings).find(|rule| rule.id() == pin.rule) {
                 plan.add(rule, &pin.subjects);
             }
         }
-        plan
+        Ok(plan)
     }
 
     /// Adds the repairs that are known to be needed before any run, of those that `permits`.

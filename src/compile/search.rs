@@ -6,8 +6,9 @@ use anyhow::Result;
 
 use super::attempt::{Attempt, Prepared};
 use super::early_stop::{self, FirstError};
+use super::launch::Launcher;
 use super::plan::Plan;
-use super::{Launcher, progress};
+use super::progress;
 use crate::command::Command;
 use crate::command::probe::{self, Purpose};
 use crate::diagnostics::Diagnostic;
@@ -59,7 +60,7 @@ enum Next<'a> {
 
 impl<'a> Search<'a, '_> {
     fn best_attempt(&mut self) -> Result<Attempt<'a>> {
-        let mut plan = Plan::pinned(self.command, self.settings);
+        let mut plan = Plan::pinned(self.command, self.settings)?;
         plan.steps.retain(|step| step.rule.reach().covers((self.purpose)()));
         plan.foresee(self.command, self.settings, |rule| self.permits(rule));
         let bare = || Prepared::bare(self.command, self.settings);

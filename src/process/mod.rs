@@ -3,6 +3,7 @@
 pub mod channel;
 mod output;
 mod signals;
+pub mod start;
 pub mod stdin;
 pub mod tree;
 
@@ -25,6 +26,7 @@ use channel::Channel;
 pub use output::{Output, Stream};
 use signals::Signals;
 pub use signals::Status;
+pub use start::ExitCode;
 
 /// How long stderr must be silent before a [`Watcher`] takes what it has seen as whole.
 const PAUSE_MILLISECONDS: u8 = 15;
@@ -90,6 +92,7 @@ impl Job<'_> {
         let stderr = Channel::like_stderr()?;
         let stdout = if merged { None } else { Some(Channel::pipe()?) };
         let child = self.spawn(&signals, Some([&stdout.as_ref().unwrap_or(&stderr).theirs, &stderr.theirs]))?;
+        let _on_panic = tree::EndOnPanic(child);
         // Their ends stay open here too, so only the child's exit wakes us, not each pipe's closing.
         let channels: Vec<_> =
             [(Stream::Stderr, &stderr)].into_iter().chain(stdout.iter().map(|c| (Stream::Stdout, c))).collect();

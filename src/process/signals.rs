@@ -2,12 +2,13 @@
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
-use std::process::ExitCode;
 
 use nix::sys::resource::{Resource, setrlimit};
 use nix::sys::signal::{self, SigHandler, SigSet, SigmaskHow, Signal};
 use nix::sys::signalfd::{SfdFlags, SignalFd};
 use nix::sys::wait::WaitStatus;
+
+use super::ExitCode;
 
 const ENDING: [Signal; 4] = [Signal::SIGTERM, Signal::SIGINT, Signal::SIGHUP, Signal::SIGQUIT];
 
@@ -81,14 +82,14 @@ impl Status {
     /// Makes it our own: the exit code, or death by the same signal.
     pub fn adopt(self) -> ExitCode {
         match self {
-            Self::Exited(code) => code.into(),
+            Self::Exited(code) => ExitCode(code),
             Self::Killed(signal) => {
                 // Our core would overwrite the compiler's.
                 let _ = setrlimit(Resource::RLIMIT_CORE, 0, 0);
                 restore_default(signal);
                 let _ = SigSet::from(signal).thread_unblock();
                 let _ = signal::raise(signal);
-                (128 + signal as u8).into()
+                ExitCode(128 + signal as u8)
             }
         }
     }

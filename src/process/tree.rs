@@ -70,6 +70,17 @@ pub fn end(child: Pid, signal: Signal) -> Option<WaitStatus> {
     finish(status, &signalled)
 }
 
+/// A child left running would write the same output as the bare compile that follows a panic.
+pub struct EndOnPanic(pub Pid);
+
+impl Drop for EndOnPanic {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            end(self.0, Signal::SIGTERM);
+        }
+    }
+}
+
 /// nvcc names its temporary files after its pid, and leaves them behind when it is signalled.
 fn finish(status: Option<WaitStatus>, ended: &[Pid]) -> Option<WaitStatus> {
     let _ = nix::sys::prctl::set_child_subreaper(false);

@@ -1,7 +1,6 @@
 //! The TOML config file. Every error names the file, the line and the key.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +8,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use toml::de::DeTable;
 
 use super::entries::{Entry, File, Table};
-use super::{KEYS, Pin, Values, pins};
+use super::narrow::{LeftOut, narrow};
+use super::{KEYS, Pin, Values};
 use crate::decode::decoded;
 use crate::rules::{self, SiteRule};
 
@@ -20,18 +20,27 @@ const MOST_BYTES: u64 = 16 << 20;
 pub struct Config {
     pub values: Values,
     pub pins: Vec<Pin>,
+    pub left_out: LeftOut,
     pub site_rules: Vec<SiteRule>,
     /// Only in the file that `cudashim run` writes.
     pub programs: BTreeMap<String, PathBuf>,
 }
 
 impl Config {
-    /// With `args`, pins for other files may be left out.
-    pub fn read(path: &Path, args: Option<&[OsString]>) -> Result<Self> {
-        let text = read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let narrowed = args.and_then(|args| pins::narrow(&text, args));
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(&read_text(path).with_context(|| format!("cannot read {}", path.display()))?, path)
+    }
+
+    /// Pins for other files than these may be left out.
+    pub fn read_for(path: &Path, files: &[&Path]) -> Result<Self> {
+        let narrowed = || {
+            let size = path.metadata().ok().filter(|file| file.is_file())?.len();
+            let file = std::fs::File::open(path).ok().filter(|_| size <= MOST_BYTES)?;
+            let (text, left_out) = narrow(decoded(file), files)?;
+            Some(Self { left_out, ..Self::parse(&text, path).ok()? })
+        };
         // Only the whole text gives the right line for an error.
-        narrowed.and_then(|text| Self::parse(&text, path).ok()).map_or_else(|| Self::parse(&text, path), Ok)
+        narrowed().map_or_else(|| Self::read(path), Ok)
     }
 
     pub fn parse(text: &str, path: &Path) -> Result<Self> {

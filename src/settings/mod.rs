@@ -2,7 +2,8 @@
 
 pub mod config;
 mod entries;
-pub mod pins;
+pub mod narrow;
+mod pins;
 pub mod remembered;
 mod values;
 
@@ -12,10 +13,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use config::Config;
 pub use pins::Pin;
 pub use values::{KEYS, RuleSet, Values, given, variable};
 
-use crate::command::Role;
+use crate::command::{Command, Role};
 use crate::rules::SiteRule;
 use crate::toolchain::Toolkit;
 
@@ -31,7 +33,8 @@ pub struct Settings {
     pub dir: Option<PathBuf>,
     pub verbose: bool,
     pub strict: bool,
-    pub pins: Vec<Pin>,
+    pins: Vec<Pin>,
+    left_out: narrow::LeftOut,
     pub site_rules: Vec<SiteRule>,
     /// The real program behind each name in our `cudashim run` folder.
     pub programs: BTreeMap<String, PathBuf>,
@@ -41,27 +44,29 @@ pub struct Settings {
 
 impl Settings {
     pub fn load() -> Result<Self> {
-        Self::read(None)
+        Self::read(Config::read)
     }
 
-    /// Skips the pins that cannot concern a command with these arguments.
-    pub fn for_compile(args: &[OsString]) -> Result<Self> {
-        Self::read(Some(args))
+    /// Leaves the pins unchecked until [`Self::pins`] asks for some.
+    pub fn for_compile() -> Result<Self> {
+        Self::read(|path| Config::read_for(path, &[]))
     }
 
-    fn read(args: Option<&[OsString]>) -> Result<Self> {
+    pub fn passing_through() -> Self {
+        Self { deny: RuleSet::all(), ..Self::default() }
+    }
+
+    fn read(read_config: fn(&Path) -> Result<Config>) -> Result<Self> {
         let remembered = remembered::own()?;
         let mut values = Values::from_environment().over(remembered.values);
-        let config = match values.path("config") {
-            Some(path) => config::Config::read(&path, args).with_context(|| values.origin("config"))?,
-            None => match user_folder("XDG_CONFIG_HOME", ".config").map(|folder| folder.join("config.toml")) {
-                Some(path) if path.is_file() => {
-                    values.set("config", path.clone().into(), "the default config".to_owned());
-                    config::Config::read(&path, args)?
-                }
-                _ => config::Config::default(),
-            },
-        };
+        let default = || user_folder("XDG_CONFIG_HOME", ".config").map(|folder| folder.join("config.toml"));
+        if values.get("config").is_none()
+            && let Some(path) = default().filter(|path| path.is_file())
+        {
+            values.set("config", path.into(), "the default config".to_owned());
+        }
+        let config = values.path("config").map_or_else(|| Ok(Config::default()), |path| read_config(&path));
+        let config = config.with_context(|| values.origin("config"))?;
         let values = values.over(config.values);
         let toolkit = values.path("toolkit");
         if let Some(root) = toolkit.as_ref().filter(|root| Toolkit::at(root).is_none()) {
@@ -82,10 +87,23 @@ impl Settings {
             verbose: values.switch("verbose")?,
             strict: values.switch("strict")?,
             pins: config.pins,
+            left_out: config.left_out,
             site_rules: config.site_rules,
             programs: remembered.programs,
             values,
         })
+    }
+
+    /// The pins for the sources of a command, or for the output of a link.
+    pub fn pins(&self, command: &Command) -> Result<Vec<Pin>> {
+        let Some(config) = self.values.path("config") else { return Ok(Vec::new()) };
+        let files = command.subjects();
+        let mut pins = match files.iter().any(|file| self.left_out.may_hold(file)) {
+            true => Config::read_for(&config, &files).with_context(|| self.values.origin("config"))?.pins,
+            false => self.pins.clone(),
+        };
+        pins.retain(|pin| files.iter().any(|file| pin.concerns(file, &config)));
+        Ok(pins)
     }
 
     /// The real compiler that the user named for this role.

@@ -17,12 +17,12 @@ pub fn file_beside(program: &Path) -> PathBuf {
 /// What this process's own folder remembers; nothing, unless it is one of those folders.
 pub fn own() -> Result<Config> {
     let file = std::env::current_exe().ok().map(|program| file_beside(&program)).filter(|file| file.exists());
-    file.map_or_else(|| Ok(Config::default()), |file| Config::read(&file, None))
+    file.map_or_else(|| Ok(Config::default()), |file| Config::read(&file))
 }
 
 /// The real compiler that a program in such a folder stands for.
 pub fn compiler_beside(program: &Path) -> Option<PathBuf> {
-    Config::read(&file_beside(program), None).ok()?.programs.remove(program.file_name()?.to_str()?)
+    Config::read(&file_beside(program)).ok()?.programs.remove(program.file_name()?.to_str()?)
 }
 
 pub fn to_text(values: &Values, programs: &BTreeMap<String, PathBuf>) -> Result<String> {

@@ -15,6 +15,8 @@ use crate::settings::{Settings, remembered};
 pub const CHAIN_VARIABLE: &str = "CUDASHIM_ACTIVE";
 /// A compiler may call itself through us (LTO does), but one that keeps coming back is a loop.
 const MOST_VISITS: usize = 3;
+/// The kernel's own limit.
+const MOST_LINKS: usize = 40;
 
 #[derive(Debug)]
 pub struct NotFound(pub String);
@@ -111,7 +113,7 @@ fn missing(name: &OsStr, problem: &str, role: Option<Role>) -> NotFound {
 
 fn identify(mut path: PathBuf, typed: &OsStr, role: Option<Role>) -> Compiler {
     let by_name = |path: &Path| Name::of(path.as_os_str());
-    let driver = by_name(&path).and_then(|name| name.driver).or_else(|| by_name(&path.canonicalize().ok()?)?.driver);
+    let driver = by_name(&path).and_then(|name| name.driver).or_else(|| by_name(&through_links(&path))?.driver);
     let driver = driver.unwrap_or(if role == Some(Role::Cuda) { Driver::Nvcc } else { Driver::Gcc });
     // nvcc looks for its profile beside the path it was started by, so through a link it loses its headers.
     let has_profile = |nvcc: &Path| nvcc.with_file_name("nvcc.profile").exists();
@@ -151,8 +153,14 @@ pub fn names_a_wrapper(word: &OsStr) -> bool {
 /// A copy of us under another name slips past this, and is caught by the chain.
 pub fn is_ours(program: &Path) -> bool {
     let has_our_name = |path: &Path| path.file_name().is_some_and(|name| name.as_bytes().starts_with(b"cudashim"));
-    let real = if program.is_symlink() { program.canonicalize().unwrap_or_default() } else { program.to_owned() };
+    let real = through_links(program);
     has_our_name(&real) || remembered::file_beside(&real).exists() || super::same_file(&real, "/proc/self/exe".as_ref())
+}
+
+/// The file that a link leads to. Unlike `canonicalize` it leaves the folders alone, which spares a call for each.
+fn through_links(program: &Path) -> PathBuf {
+    let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(program.to_owned()), target).take(MOST_LINKS).last().unwrap_or_default()
 }
 
 pub fn is_program(path: &Path) -> bool {

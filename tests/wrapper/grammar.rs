@@ -61,10 +61,7 @@ fn commands_survive_parsing_and_spelling() {
 fn written_response_files_read_back() {
     check(1000, words(), |words| {
         let text = response::join(&words);
-        assert_eq!(
-            response::split_file(&text, Driver::Gcc).into_iter().map(|word| word.value).collect::<Vec<_>>(),
-            words
-        );
+        assert_eq!(response::split_file(&text, Driver::Gcc).map(|word| word.value).collect::<Vec<_>>(), words);
     });
 }
 
@@ -78,7 +75,7 @@ fn agrees(program: &str, driver: Driver, cases: u32, pieces: &'static [&'static 
     let project = Project::with(&[("a.c", ""), ("a.cu", "")]);
     check(cases, file_text(pieces), |text| {
         project.write("file", &text);
-        let words = response::split_file(text.as_bytes(), driver).into_iter().map(|word| word.value).collect();
+        let words = response::split_file(text.as_bytes(), driver).map(|word| word.value).collect();
         let account = |words: Vec<OsString>| {
             let run = project.command(program).args(flags).args(words).run();
             // Past the first definition, and short of any temporary file's name.

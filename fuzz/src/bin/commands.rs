@@ -4,12 +4,11 @@
 use cudashim::command::{Command, Compiler, Driver, response};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
-    response::split_variable(text);
+    response::split_variable(text).for_each(drop);
     for name in ["gcc", "clang", "nvcc"] {
         let compiler = Compiler::named(name);
-        let split = |text: &[u8], driver| -> Vec<_> {
-            response::split_file(text, driver).into_iter().map(|word| word.value).collect()
-        };
+        let split =
+            |text: &[u8], driver| -> Vec<_> { response::split_file(text, driver).map(|word| word.value).collect() };
         let words = split(text, compiler.driver);
         if compiler.driver == Driver::Gcc {
             assert_eq!(split(&response::join(&words), Driver::Gcc), words);

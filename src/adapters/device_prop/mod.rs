@@ -8,13 +8,13 @@ use std::ffi::{OsStr, OsString};
 use std::io::IsTerminal;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::{Command, ExitCode, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 
 use anyhow::{Context, Result};
 
 pub use access::may_read;
 
-use crate::process::exec;
+use crate::process::{ExitCode, exec};
 
 pub const AROUND_JOB: &str = "device-prop-job";
 pub const AROUND_CLANG: &str = "device-prop-clang";
@@ -137,5 +137,5 @@ fn command(words: &[OsString]) -> Result<Command> {
 }
 
 fn exit_code(status: ExitStatus) -> ExitCode {
-    ExitCode::from(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8)
+    ExitCode(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8)
 }

@@ -72,7 +72,9 @@ impl Gcc {
     }
 
     /// The root of its C library: `--sysroot`, conda's own, or the system's for the system's native compiler.
-    pub fn sysroot(&self, host_flags: &Command) -> Option<PathBuf> {
+    pub fn sysroot(&self, command: &Command) -> Option<PathBuf> {
+        // The warnings that nvcc forwards can be hundreds, and this runs before every CUDA compile.
+        let host_flags = command.host_less(|arg| arg.name().starts_with("-W"));
         if host_flags.has_any(&["-isysroot", "-nostdinc", "-nostdinc++", "-specs", "--specs", "-B", "-m32"]) {
             return None;
         }

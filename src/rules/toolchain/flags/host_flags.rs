@@ -23,13 +23,16 @@ pub static RULE: Rule = Rule {
     repair: Some(Repair::by_default(Reach::Flags, apply).foreseen_by(foresee)),
 };
 
+const FORWARDING: &[&str] =
+    &["-forward-unknown-to-host-compiler", "-forward-unknown-to-host-linker", "-forward-unknown-opts"];
+
 /// A later nvcc may accept more, so there the first run decides.
 const NEWEST_TRIED: Version = Version::new(13, 2);
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let flag = (error.tool == Tool::Nvcc).then(|| rejected_flag(error))??;
     let command = failure.command;
-    if failure.is_live && !command.args().iter().any(|arg| is_rejected(arg, command)) {
+    if failure.is_live && rejected(command).next().is_none() {
         return None;
     }
     let cause = format!("{flag} is a flag of the host compiler, and nvcc does not take it");
@@ -61,16 +64,15 @@ fn is_next_argument(value: &str) -> bool {
     value.is_empty() || value.starts_with('-') || value.contains('.')
 }
 
-fn is_rejected(arg: &Arg, command: &Command) -> bool {
-    let forwards = || {
-        command.has_any(&[
-            "-forward-unknown-to-host-compiler",
-            "-forward-unknown-to-host-linker",
-            "-forward-unknown-opts",
-        ])
-    };
+/// Each argument that nvcc will not take.
+fn rejected(command: &Command) -> impl Iterator<Item = &Arg> {
+    let forwards = command.has_any(FORWARDING);
+    command.args().iter().filter(move |arg| is_rejected(arg, forwards))
+}
+
+fn is_rejected(arg: &Arg, forwards: bool) -> bool {
     match arg.name() {
-        _ if arg.is_foreign() => arg.words()[0].to_str().is_some_and(is_host_flag) && !forwards(),
+        _ if arg.is_foreign() => !forwards && arg.words()[0].to_str().is_some_and(is_host_flag),
         "-O" => arg.words().len() == 1 && is_host_level(arg.text()),
         "-Werror" if arg.words()[0] == "-Werror" => is_next_argument(arg.text()),
         "-Werror" => arg.words()[0].as_encoded_bytes().starts_with(b"-Werror=") && !is_nvcc_warning(arg.text()),
@@ -79,15 +81,14 @@ fn is_rejected(arg: &Arg, command: &Command) -> bool {
 }
 
 fn positional_linker_option(command: &Command) -> Option<String> {
-    let lists = command.all("-Wl,").filter(|arg| is_rejected(arg, command));
+    let lists = rejected(command).filter(|arg| arg.name() == "-Wl,");
     positional(&lists.flat_map(|arg| arg.text().split(',')).collect::<Vec<_>>()).map(str::to_owned)
 }
 
 fn foresee(toolchain: Toolchain) -> Option<Vec<String>> {
     let command = toolchain.command;
-    let is_certain = command.is_nvcc()
-        && command.args().iter().any(|arg| is_rejected(arg, command))
-        && direct_nvcc(command)?.version()? <= NEWEST_TRIED;
+    let is_certain =
+        command.is_nvcc() && rejected(command).next().is_some() && direct_nvcc(command)?.version()? <= NEWEST_TRIED;
     is_certain.then(Vec::new)
 }
 
@@ -98,14 +99,14 @@ fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
         moved.push("-Werror".to_owned());
     }
     let before = command.clone();
-    let rejected: Vec<_> = before.args().iter().filter(|arg| is_rejected(arg, &before)).collect();
+    let (forwards, rejected) = (before.has_any(FORWARDING), rejected(&before).collect::<Vec<_>>());
     // nvcc puts its own -O and -g after the host's, so they move too, or the wrong one would come last.
     let is_rival = |arg: &Arg| {
         matches!(arg.name(), "-O" | "-g") && rejected.iter().any(|other| other.name().starts_with(arg.name()))
     };
     command.rewrite(|arg| {
         let words = match arg.name() {
-            _ if is_rejected(arg, &before) => arg.words().to_vec(),
+            _ if is_rejected(arg, forwards) => arg.words().to_vec(),
             name if is_rival(arg) => vec![format!("{name}{}", arg.text()).into()],
             _ => return None,
         };
@@ -118,7 +119,7 @@ fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
 
 /// Moves the first lone `-Werror`. The word it swallowed is read again with the next argument, which may be its value.
 fn release_swallowed(command: &mut Command) -> bool {
-    let is_lone = |arg: &Arg| arg.words()[0] == "-Werror" && is_rejected(arg, command);
+    let is_lone = |arg: &Arg| arg.words()[0] == "-Werror" && is_rejected(arg, false);
     let Some(at) = command.args().iter().position(is_lone) else { return false };
     let following = command.args()[at..].iter().take(2).flat_map(Arg::words).skip(1).cloned();
     let mut words: Vec<OsString> = [command.for_host("-Werror")].into_iter().chain(following).collect();

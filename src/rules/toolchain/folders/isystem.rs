@@ -63,7 +63,7 @@ fn foresee(toolchain: Toolchain) -> Option<Vec<String>> {
         .then(|| command.values("-isystem"))?
         .into_iter()
         .find(is_suspect)?;
-    let sysroot = Gcc::hosting(toolchain)?.sysroot(&command.host())?;
+    let sysroot = Gcc::hosting(toolchain)?.sysroot(command)?;
     let is_certain = nvcc_parses_cuda(command)
         && direct_nvcc(command).is_some()
         && same_file(Path::new(&folder), &sysroot.join("usr/include"))

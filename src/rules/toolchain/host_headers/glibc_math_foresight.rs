@@ -8,7 +8,8 @@ use crate::command::Command;
 use crate::rules::toolchain::facts::{Gcc, direct_nvcc, nvcc_parses_cuda};
 use crate::toolchain::{Toolchain, Toolkit, Version, same_file};
 
-const FIRST_TO_AGREE: Version = Version::new(13, 2);
+/// One function of each clash, and the first CUDA that declares it as glibc does.
+const CLASHES: [(&str, Version); 2] = [("sinpi", Version::new(13, 0)), ("rsqrt", Version::new(13, 2))];
 
 /// A copy of one of these on the include path may be the user's own cure.
 const ON_THE_WAY: &[&str] = &["cuda_runtime.h", "cmath", "math.h", "features.h", "bits/mathcalls.h"];
@@ -23,22 +24,27 @@ const HARMLESS_MACROS: &[&str] = &[
 pub fn foresee(toolchain: Toolchain) -> Option<Vec<String>> {
     let command = toolchain.command;
     let gcc = nvcc_parses_cuda(command).then(|| Gcc::hosting(toolchain))??;
-    let host = command.host();
-    let sysroot = gcc.sysroot(&host)?;
-    let added = added_by_glibc(&sysroot)?;
-    let toolkit = direct_nvcc(command).filter(|toolkit| toolkit.version() < Some(FIRST_TO_AGREE))?;
-    let declarations = toolkit.header("crt/math_functions.h")?;
-    let clashes = added.iter().any(|name| lacks_noexcept(&declarations, name));
-    (clashes && !may_be_cured(command, &host) && !is_shadowed(toolchain, &toolkit, &sysroot)).then(Vec::new)
+    let sysroot = gcc.sysroot(command)?;
+    let mut added = added_by_glibc(&sysroot)?;
+    let toolkit = direct_nvcc(command)?;
+    let release = toolkit.version();
+    added.retain(|(_, agreed)| release < Some(*agreed));
+    let declarations = (!added.is_empty()).then(|| toolkit.header("crt/math_functions.h"))??;
+    let clashes = added.iter().any(|(name, _)| lacks_noexcept(&declarations, name));
+    (clashes && !may_be_cured(command, &command.host()) && !is_shadowed(toolchain, &toolkit, &sysroot)).then(Vec::new)
 }
 
-fn added_by_glibc(sysroot: &Path) -> Option<Vec<&'static str>> {
+fn added_by_glibc(sysroot: &Path) -> Option<Vec<(&'static str, Version)>> {
     let multiarch = format!("usr/include/{}-linux-gnu", std::env::consts::ARCH);
     let read = |folder: &str| std::fs::read(sysroot.join(folder).join("bits/mathcalls.h")).ok();
     let text = read(&multiarch).or_else(|| read("usr/include"))?;
-    let is_declared =
-        |name: &&str| ["", "_VEC"].iter().any(|kind| text.contains_str(format!("\n__MATHCALL{kind} ({name},")));
-    let added: Vec<_> = ["sinpi", "rsqrt"].into_iter().filter(is_declared).collect();
+    let is_declared = |(name, _): &(&str, Version)| {
+        text.find_iter(name).any(|at| {
+            let starts = ["\n__MATHCALL (", "\n__MATHCALL_VEC ("];
+            starts.iter().any(|start| text[..at].ends_with_str(start)) && text[at + name.len()..].starts_with(b",")
+        })
+    };
+    let added: Vec<_> = CLASHES.into_iter().filter(is_declared).collect();
     let is_patched = || ["CUDA", "NVCC", "#if 0"].iter().any(|mark| text.contains_str(mark));
     (!added.is_empty() && !is_patched()).then_some(added)
 }

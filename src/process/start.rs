@@ -1,0 +1,48 @@
+//! The start and end of our own process. Rust's start-up code reads `/proc/self/maps` to guard the stack, which is a
+//! tenth of what we add to a compile, so the programs start without it.
+
+use std::os::fd::IntoRawFd;
+
+use nix::fcntl::{FcntlArg, OFlag, fcntl, open};
+use nix::sys::signal::{SigHandler, Signal, signal};
+use nix::sys::stat::Mode;
+
+/// Unlike the standard library's, it can be given to C.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ExitCode(pub u8);
+
+impl ExitCode {
+    pub const SUCCESS: Self = Self(0);
+    pub const FAILURE: Self = Self(1);
+    const PANIC: Self = Self(101);
+}
+
+/// The `main` of a program with this role. Only glibc tells the standard library the arguments by itself.
+#[macro_export]
+macro_rules! program {
+    ($role:expr) => {
+        #[cfg(target_env = "gnu")]
+        #[unsafe(no_mangle)]
+        extern "C" fn main() -> std::ffi::c_int {
+            $crate::process::start::run(|| $crate::main($role)).0.into()
+        }
+
+        #[cfg(not(target_env = "gnu"))]
+        fn main() -> std::process::ExitCode {
+            $crate::main($role).0.into()
+        }
+    };
+}
+
+/// Does what of Rust's start-up code we need, then `main`.
+pub fn run(main: fn() -> ExitCode) -> ExitCode {
+    // A closed stream's number would go to the next file that we open.
+    for stream in [rustix::stdio::stdin(), rustix::stdio::stdout(), rustix::stdio::stderr()] {
+        if fcntl(stream, FcntlArg::F_GETFD).is_err() {
+            let _ = open("/dev/null", OFlag::O_RDWR, Mode::empty()).map(IntoRawFd::into_raw_fd);
+        }
+    }
+    // SAFETY: an ignored signal runs no code of ours.
+    let _ = unsafe { signal(Signal::SIGPIPE, SigHandler::SigIgn) };
+    std::panic::catch_unwind(main).unwrap_or(ExitCode::PANIC)
+}
