@@ -6,23 +6,36 @@ mod toolchains;
 pub use project::{Project, Run, Runs, program, repository};
 pub use toolchains::{compiler, cuda_include, expand, prefix};
 
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use libtest_mimic::{Arguments, Trial};
 
 pub struct Test(Trial);
 
+/// Among a test's needs: the right to mount a file system in a user namespace.
+pub const OWN_MOUNTS: &str = "own-mounts";
+
 /// A test that needs these toolchains. Without one it is reported as ignored, and fails in CI.
 pub fn test(name: impl Into<String>, needs: &[&str], body: impl FnOnce() + Send + 'static) -> Test {
-    let Some(missing) = needs.iter().find(|name| !toolchains::is_installed(name)) else {
+    let Some((missing, problem)) = needs.iter().find_map(|need| Some((need, lack_of(need)?))) else {
         return Test(Trial::test(name, || {
             body();
             Ok(())
         }));
     };
-    let problem = format!("{missing} is not installed: run scripts/toolchains {missing}");
     let trial = Trial::test(name, move || Err(problem.into())).with_kind(format!("needs {missing}"));
     Test(trial.with_ignored_flag(std::env::var_os("CI").is_none()))
+}
+
+fn lack_of(need: &str) -> Option<String> {
+    if need != OWN_MOUNTS {
+        return (!toolchains::is_installed(need))
+            .then(|| format!("{need} is not installed: run scripts/toolchains {need}"));
+    }
+    let mount =
+        Command::new("unshare").args(["--map-root-user", "--mount", "mount", "-t", "tmpfs", "none", "/tmp"]).output();
+    (!mount.is_ok_and(|mount| mount.status.success())).then(|| "this machine allows no user namespaces".to_owned())
 }
 
 /// The limit only turns a hang into a failure.

@@ -6,14 +6,16 @@ use std::time::Duration;
 
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
-use testkit::{Project, Runs, program};
+use testkit::{OWN_MOUNTS, Project, Runs, program};
 
-use crate::{UNTIL_MENDED, running_in, wait_until, with_site_rule};
+use crate::{UNTIL_MENDED, running_in, shell, wait_until, with_site_rule};
 
 testkit::tests! {
     after_200_random_kills_every_reported_object_is_whole: ["build-tools"],
     a_full_stdout_is_a_failure: [],
-    a_full_disk_fails_no_compile_that_passes_bare: [],
+    a_full_disk_fails_no_compile_that_passes_bare: [OWN_MOUNTS],
+    a_full_disk_never_gives_half_an_object_or_header: [OWN_MOUNTS, "gcc-12"],
+    with_nowhere_to_write_the_bare_failure_is_shown: ["gcc-12"],
     a_closed_stderr_is_no_matter: [],
     a_compiler_that_never_stops_printing_is_streamed_in_bounded_memory: [],
     hostile_text_in_a_diagnostic_stays_text: ["gcc-12"],
@@ -49,7 +51,8 @@ fn after_200_random_kills_every_reported_object_is_whole() {
         let signal = [Signal::SIGKILL, Signal::SIGTERM, Signal::SIGINT][random(3) as usize];
         match random(5) {
             0 => _ = killpg(Pid::from_raw(make.id() as i32), signal),
-            1 => drop(std::fs::remove_dir_all(project.path("../home/.cache"))),
+            1 if signal == Signal::SIGKILL => drop(std::fs::remove_dir_all(project.path("../home/.cache"))),
+            1 => _ = shell(&project, "find ../home -type f -exec sh -c 'rm -f $0; echo half a head >$0' {} ';'"),
             victim => {
                 let name = ["cudashim", "gcc", "cc1"][victim as usize - 2];
                 let found = project.command("pgrep").args(["-x", "-g", &make.id().to_string(), name]).run();
@@ -66,29 +69,45 @@ fn after_200_random_kills_every_reported_object_is_whole() {
     assert!((0..FILES).all(|n| project.read(&format!("{n}.done")) == whole[n]));
 }
 
-fn shell(project: &Project, line: &str) -> testkit::Run {
-    project.command("bash").args(["-c", &line.replace("CUDASHIM", &program("cudashim"))]).run()
-}
-
 fn a_full_stdout_is_a_failure() {
     assert!(
         !shell(&with_site_rule("echo text"), "CUDASHIM ./gcc -E a.c >/dev/full").says("No space left").status.success()
     );
 }
 
-/// A file size limit of zero makes every write of ours fail, as a full disk does.
+/// Runs `line` where `small` is a file system with no room left.
+fn on_full_disk(project: &Project, line: &str) -> testkit::Run {
+    let fill =
+        "mkdir -p small && mount -t tmpfs -o size=64k,mode=700 none small && ! cat /dev/zero 2>&- >small/ballast";
+    project.write("steps", format!("{fill} && {}", line.replace("CUDASHIM ", &(program("cudashim") + " "))));
+    project.command("unshare").args(["--map-root-user", "--mount", "bash", "-o", "pipefail", "steps"]).run()
+}
+
 fn a_full_disk_fails_no_compile_that_passes_bare() {
     let project = with_site_rule("seq 500000");
-    assert_eq!(shell(&project, "trap '' XFSZ; ulimit -f 0; CUDASHIM ./gcc -E a.c | wc -l").text(), "500000\n");
-    project.write("b.c", "#include <stddef.h>\nuint32_t width;\n");
-    let run = shell(&project, "trap '' XFSZ; ulimit -f 0; CUDASHIM /usr/bin/gcc -fsyntax-only -DLIMIT b.c");
+    let run = on_full_disk(&project, "HOME=$PWD/small TMPDIR=small CUDASHIM ./gcc -E a.c | cmp - <(seq 500000)");
+    assert_eq!((run.status.success(), run.text()), (true, String::new()));
+}
+
+fn a_full_disk_never_gives_half_an_object_or_header() {
+    let project = Project::with(&[("a.c", "#include <stddef.h>\nuint32_t width;\n")]);
+    assert!(!on_full_disk(&project, "CUDASHIM gcc -c a.c -o small/a.o").says("hint[disk-full]").status.success());
+    let repair = "CUDASHIM_DIR=$PWD/small/ours CUDASHIM_LOG=small/log CUDASHIM gcc -c a.c";
+    let steps = format!("{repair} && test -z \"$(find small/ours -type f)\" && rm small/ballast && {repair} && nm a.o");
+    assert!(on_full_disk(&project, &steps).says("warning: cannot write").says("B width").status.success());
+}
+
+/// A file size limit of zero makes every write of ours fail, in whichever folder.
+fn with_nowhere_to_write_the_bare_failure_is_shown() {
+    let project = Project::with(&[("a.c", "#include <stddef.h>\nuint32_t width;\n")]);
+    let run = shell(&project, "trap '' XFSZ; ulimit -f 0; CUDASHIM gcc -fsyntax-only a.c");
     assert!(!run.says("unknown type name").says("CUDASHIM_DIR").status.success());
 }
 
 fn a_closed_stderr_is_no_matter() {
     let project = with_site_rule(&format!("{UNTIL_MENDED}; touch made"));
     assert!(
-        shell(&project, "CUDASHIM ./gcc -c a.c 2>&- && rm made && CUDASHIM ./gcc -c a.c 2>/dev/full && rm made")
+        shell(&project, "CUDASHIM ./gcc -c a.c 2>&- && rm made && CUDASHIM ./gcc -c a.c <&- >&- 2>&- && rm made && CUDASHIM ./gcc -c a.c 2>/dev/full && rm made")
             .status
             .success()
     );
@@ -96,7 +115,7 @@ fn a_closed_stderr_is_no_matter() {
 
 fn a_compiler_that_never_stops_printing_is_streamed_in_bounded_memory() {
     let project = with_site_rule("yes 'a.c:1:1: error: wants a flag' | head -c 300M >&2; exit 3");
-    let run = shell(&project, "ulimit -d 65536; CUDASHIM ./gcc -c a.c 2>&1 | wc -c; echo ${PIPESTATUS[0]}");
+    let run = shell(&project, "ulimit -d 65536; CUDASHIM ./gcc -c a.c 2>&1 | wc -c; echo $?");
     assert_eq!(run.text(), format!("{}\n3\n", 300 << 20));
 }
 

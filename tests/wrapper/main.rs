@@ -7,13 +7,14 @@ mod folder;
 mod grammar;
 mod languages;
 mod lookup;
+mod panics;
 mod process;
 mod settings;
 mod streams;
 
 use std::path::Path;
 
-use testkit::{Project, wait_until};
+use testkit::{Project, Run, Runs, program, wait_until};
 
 /// Fails on every GCC from 12 for want of `<array>`.
 const LOST_INCLUDE: &str = "#include <map>\nstd::array<int, 3> origin{};\nint first() { return origin[0]; }\n";
@@ -31,6 +32,11 @@ fn with_site_rule(compiler: &str) -> Project {
     project
 }
 
+/// `CUDASHIM` stands for the program.
+fn shell(project: &Project, line: &str) -> Run {
+    project.command("bash").args(["-o", "pipefail", "-c", &line.replace("CUDASHIM", &program("cudashim"))]).run()
+}
+
 /// The names of the live processes whose working folder is `folder`.
 fn running_in(folder: &Path) -> Vec<String> {
     let processes = cudashim::toolchain::toolkit::children(Path::new("/proc"));
@@ -39,6 +45,9 @@ fn running_in(folder: &Path) -> Vec<String> {
 }
 
 fn main() -> std::process::ExitCode {
+    if let Some(code) = panics::act_as_wrapper() {
+        return code;
+    }
     let suites = [
         arguments::tests(),
         audit::tests(),
@@ -47,6 +56,7 @@ fn main() -> std::process::ExitCode {
         grammar::tests(),
         languages::tests(),
         lookup::tests(),
+        panics::tests(),
         process::tests(),
         settings::tests(),
         streams::tests(),

@@ -1,12 +1,13 @@
 //! stdin, stdout and stderr through a retry.
 
 use serde_json::Value;
-use testkit::{Project, Run, Runs, compiler, program};
+use testkit::{Project, Runs, compiler};
 
-use crate::{LOST_INCLUDE, UNTIL_MENDED, with_site_rule};
+use crate::{LOST_INCLUDE, UNTIL_MENDED, shell, with_site_rule};
 
 testkit::tests! {
     a_source_on_stdin_is_whole_in_the_retry: ["gcc-12"],
+    a_stdin_that_was_partly_read_is_not_rewound: [],
     preprocessed_text_is_printed_once: [],
     the_order_of_both_streams_is_kept: [],
     gccs_colour_survives_on_a_terminal: ["gcc-12"],
@@ -18,15 +19,19 @@ testkit::tests! {
     an_object_can_go_to_dev_stdout: ["gcc-12"],
 }
 
-fn shell(project: &Project, line: &str) -> Run {
-    project.command("bash").args(["-o", "pipefail", "-c", &line.replace("CUDASHIM", &program("cudashim"))]).run()
-}
-
 fn a_source_on_stdin_is_whole_in_the_retry() {
     let project = Project::with(&[("a.cpp", LOST_INCLUDE)]);
     shell(&project, "cat a.cpp | CUDASHIM g++ -x c++ -c - -o a.o && nm -C a.o")
         .says("repaired <stdin>")
         .says("first()");
+}
+
+fn a_stdin_that_was_partly_read_is_not_rewound() {
+    let project = with_site_rule("cat");
+    project.write("lines", "first\nsecond\n");
+    for words in ["-", "@missing -"] {
+        assert_eq!(shell(&project, &format!("(read; CUDASHIM ./gcc -E {words}) <lines")).text(), "second\n");
+    }
 }
 
 fn preprocessed_text_is_printed_once() {
