@@ -6,7 +6,8 @@ use crate::process::Watcher;
 
 /// In a shorter source the first error is near the end anyway, and finishing finds every repair at once.
 const SHORTEST_SOURCE: u64 = 2 << 10;
-const LONGEST_LINE: usize = 16 << 10;
+/// A compile that has warned this much is well under way, and reading on would slow one that passes.
+const MOST_WATCHED: usize = 128 << 10;
 
 pub fn is_worthwhile(command: &Command) -> bool {
     let sizes = command.sources().into_iter().filter_map(|source| source.path.metadata().ok()).map(|file| file.len());
@@ -17,6 +18,7 @@ pub fn is_worthwhile(command: &Command) -> bool {
 pub struct FirstError<F> {
     parser: Parser,
     line: Vec<u8>,
+    watched: usize,
     /// `None` once it has been asked.
     is_repairable: Option<F>,
     pub error: Option<Diagnostic>,
@@ -24,7 +26,13 @@ pub struct FirstError<F> {
 
 impl<F: FnOnce(&Diagnostic) -> bool> FirstError<F> {
     pub fn new(is_repairable: F) -> Self {
-        Self { parser: Parser::default(), line: Vec::new(), is_repairable: Some(is_repairable), error: None }
+        Self {
+            parser: Parser::default(),
+            line: Vec::new(),
+            watched: 0,
+            is_repairable: Some(is_repairable),
+            error: None,
+        }
     }
 
     /// Only an undeclared name: its first line says all, where other errors need notes that may be yet to come.
@@ -41,10 +49,12 @@ impl<F: FnOnce(&Diagnostic) -> bool> FirstError<F> {
 impl<F: FnOnce(&Diagnostic) -> bool> Watcher for FirstError<F> {
     fn saw(&mut self, bytes: &[u8]) -> bool {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            if self.is_repairable.is_none() {
+            self.watched += piece.len();
+            if self.is_repairable.is_none() || self.watched > MOST_WATCHED {
+                self.is_repairable = None;
                 break;
             }
-            self.line.extend(piece.iter().take(LONGEST_LINE.saturating_sub(self.line.len())));
+            self.line.extend(piece);
             if piece.ends_with(b"\n") {
                 let whole = self.parser.feed(&self.line);
                 self.line.clear();

@@ -2,6 +2,8 @@
 
 use std::io::{BufRead, Read};
 
+use bstr::ByteSlice;
+
 use super::{Diagnostic, Location, Severity, Tool, headline};
 
 const LONGEST_LINE: u64 = 16 << 10;
@@ -203,10 +205,10 @@ fn push_bounded<T>(list: &mut Vec<T>, item: T) {
 
 fn plain_text(line: &[u8]) -> std::borrow::Cow<'_, str> {
     if line.is_ascii() && !line.contains(&0x1b) {
-        return String::from_utf8_lossy(line);
+        return line.to_str_lossy();
     }
     let uncoloured = if line.contains(&0x1b) { strip_ansi_escapes::strip(line) } else { line.to_vec() };
-    String::from_utf8_lossy(&uncoloured).replace(['‘', '’'], "'").into()
+    uncoloured.to_str_lossy().replace(['‘', '’'], "'").into()
 }
 
 #[cfg(test)]

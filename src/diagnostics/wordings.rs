@@ -81,13 +81,15 @@ impl Diagnostic {
     }
 
     pub fn undeclared(&self) -> Option<Undeclared<'_>> {
-        let [name, scope] = self
-            .fits_any(NAME_THEN_SCOPE)
-            .or_else(|| self.fits_any(SCOPE_THEN_NAME).map(|[scope, name]| [name, scope]))
-            .or_else(|| {
-                let [whole] = self.fits_any(UNQUALIFIED)?;
-                Some(whole.rsplit_once("::").map_or([whole, ""], |(scope, name)| [name, scope]))
-            })?;
+        // Most rules ask, and only a message with two quoted parts can name a scope.
+        let has_scope = memchr::memchr2_iter(b'\'', b'"', self.message.as_bytes()).nth(2).is_some();
+        let scoped = || {
+            self.fits_any(NAME_THEN_SCOPE).or_else(|| self.fits_any(SCOPE_THEN_NAME).map(|[scope, name]| [name, scope]))
+        };
+        let [name, scope] = has_scope.then(scoped).flatten().or_else(|| {
+            let [whole] = self.fits_any(UNQUALIFIED)?;
+            Some(whole.rsplit_once("::").map_or([whole, ""], |(scope, name)| [name, scope]))
+        })?;
         let is_identifier = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         is_identifier.then_some(Undeclared { scope: scope.trim_start_matches("::"), name })
     }

@@ -1,7 +1,8 @@
 //! Which header declares a name: `data/standard-names.txt`, read on first use.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| Table::read(include_str!("../../data/standard-names.txt")));
 
@@ -54,8 +55,8 @@ pub fn c_spelling(header: &str) -> Option<String> {
 
 #[derive(Default)]
 struct Table {
-    names: HashMap<String, Vec<Entry>>,
-    headers: HashSet<&'static str>,
+    names: FxHashMap<String, Vec<Entry>>,
+    headers: FxHashSet<&'static str>,
 }
 
 impl Table {
@@ -103,7 +104,7 @@ impl Table {
         }
         if !is_macro && own.is_some() && !has("global") && !has("c") {
             let inner = label.iter().skip_while(|word| **word != "in").nth(1);
-            let full = inner.map_or_else(|| format!("std::{name}"), |inner| format!("std::{inner}::{name}"));
+            let full = inner.map_or_else(|| ["std::", name].concat(), |inner| format!("std::{inner}::{name}"));
             self.names.entry(full).or_default().push(entry);
         }
     }

@@ -42,6 +42,7 @@ pub fn read(path: &Path, text: &str, language: Language, command: &Command, sear
     if let Some(precompiled) = &mut reader.unit.precompiled {
         precompiled.in_source = None;
     }
+    reader.unit.source = path.to_owned();
     reader.unit.files.insert(identity(path));
     reader.file(path, text, 0);
     reader.unit

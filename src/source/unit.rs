@@ -1,8 +1,10 @@
 //! One translation unit in the order the compiler reads it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
 
 use super::outline::Outline;
 use super::reader;
@@ -46,11 +48,13 @@ pub struct Mention {
 
 #[derive(Debug, Default)]
 pub struct Unit {
+    /// As the command names it.
+    pub source: PathBuf,
     pub is_c: bool,
     pub steps: Vec<Step>,
     pub outline: Outline,
     /// Every word that is not a member access.
-    pub mentions: HashMap<String, Mention>,
+    pub mentions: FxHashMap<String, Mention>,
     /// The project's files, canonical.
     pub files: HashSet<PathBuf>,
     /// Macros that the project defines only where nobody else has.
@@ -106,7 +110,7 @@ impl Unit {
     }
 
     pub fn has_read(&self, file: &Path) -> bool {
-        self.files.contains(&identity(file))
+        file == self.source || self.files.contains(&identity(file))
     }
 }
 

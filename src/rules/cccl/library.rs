@@ -46,7 +46,7 @@ pub fn is_third(failure: &Failure) -> bool {
 
 /// Judged by the path alone, so that it serves for logs too.
 pub fn looks_like_library_file(file: &str) -> bool {
-    let is_under =
-        |parent| ["thrust", "cub", "cuda/std"].iter().any(|part| file.contains(&format!("{parent}/{part}/")));
-    is_under("cccl") || is_under("include")
+    let folders =
+        ["cccl/thrust/", "cccl/cub/", "cccl/cuda/std/", "include/thrust/", "include/cub/", "include/cuda/std/"];
+    folders.iter().any(|folder| file.contains(folder))
 }

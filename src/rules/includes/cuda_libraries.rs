@@ -27,7 +27,8 @@ const MACRO_NAMESPACES: [(&str, &str); 2] = [("cooperative_groups", "cooperative
 const FARTHEST: usize = 4;
 
 pub fn is_theirs(name: &str) -> bool {
-    LIBRARIES.iter().any(|(namespace, _)| name.split("::").next() == Some(namespace))
+    let root = name.split(':').next();
+    LIBRARIES.iter().any(|(namespace, _)| root == Some(namespace))
 }
 
 /// The header that a common name has had in every release.

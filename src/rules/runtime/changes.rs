@@ -1,7 +1,8 @@
 //! The names that CUDA 12 and 13 removed or changed, as `scripts/cuda-api-table` found them.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Failure, Finding, Rule, SourceFix};
@@ -24,7 +25,7 @@ pub struct Change {
     pub detail: &'static str,
 }
 
-static CHANGES: LazyLock<HashMap<&str, Change>> = LazyLock::new(|| {
+static CHANGES: LazyLock<FxHashMap<&str, Change>> = LazyLock::new(|| {
     let groups = include_str!("../../../data/cuda-api-changes.tsv").split("\n@").skip(1);
     groups.filter_map(group).flatten().map(|change| (change.name, change)).collect()
 });

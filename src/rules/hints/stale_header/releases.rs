@@ -1,7 +1,8 @@
 //! The release that added each CUDA name, from 11.8 on.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use crate::toolchain::Version;
 
@@ -21,7 +22,7 @@ const NEW_HEADERS: &[(&str, Version)] = &[
     ("cuda_tile.h", Version::new(13, 3)),
 ];
 
-static NAMES: LazyLock<HashMap<&str, Arrival>> = LazyLock::new(|| {
+static NAMES: LazyLock<FxHashMap<&str, Arrival>> = LazyLock::new(|| {
     let rows = include_str!("../../../../data/first-releases.txt").lines().filter_map(|line| {
         let mut words = line.split(' ');
         let arrival = Arrival { release: Version::parse(words.next()?)?, header: words.next()? };
