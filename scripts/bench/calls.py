@@ -5,7 +5,8 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from bench.measure import Bench, Call, heading, row, toolchain
+from bench.measure import Bench, Call, heading, row
+from places import toolchain
 
 ROUNDS = 200
 
@@ -26,6 +27,7 @@ def idle_compilers(bench: Bench) -> Path:
     folder.mkdir(parents=True)
     subprocess.run(["gcc", "-O2", bench.write("idle.c", "int main() {}"), "-o", folder / "g++"], check=True)
     shutil.copy(folder / "g++", folder / "nvcc")
+    (folder / "nvcc.profile").touch()
     (folder.parent / "targets").symlink_to(toolchain("cuda-12.9") / "targets")
     return folder
 
@@ -69,10 +71,10 @@ def run(bench: Bench) -> None:
     }
 
     def call(name: str, words: Sequence[str]) -> Call:
-        is_nvcc = "nvcc" in name
-        words = ["-optf", str(options)] if is_nvcc and len(words) == 1 else words
-        source = "src/main.cu" if is_nvcc else "src/main.cpp"
-        return Call([*entries[name].words, *words, "-c", source, "-o", "main.o"], entries[name].env)
+        if "nvcc" not in name:
+            return Call([*entries[name].words, *words, "-c", "src/main.cpp", "-o", "main.o"], entries[name].env)
+        words = ["-forward-unknown-to-host-compiler", *(["-optf", str(options)] if len(words) == 1 else words)]
+        return Call([*entries[name].words, *words, "-c", "src/main.cu", "-o", "main.o"], entries[name].env)
 
     columns = [bench.medians({name: call(name, words) for name in entries}, ROUNDS) for words in shapes.values()]
     heading("Added to a call", *shapes)

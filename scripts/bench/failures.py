@@ -2,7 +2,8 @@
 
 import subprocess
 
-from bench.measure import Bench, Call, heading, row, toolchain
+from bench.measure import Bench, Call, heading, row
+from places import toolchain
 
 # Real output of each shape is captured once, then replayed by a script.
 SOURCES = {

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from bench.measure import Bench, Call, heading, row, toolchain
-from bench.projects import CACHE
+from bench.measure import Bench, Call, heading, row
+from places import DOWNLOADS, toolchain
 from real_projects import build, recipes
 
 ROUNDS = 3
@@ -41,8 +41,8 @@ def compare(bench: Bench, name: str, wrapped: list[str], by_hand: list[str]) -> 
 
 
 def lost_include(bench: Bench, project: str, file: str, flags: list[str]) -> None:
-    build.fetch_project(recipes.named(project), CACHE)
-    tree = CACHE / "sources" / project
+    build.fetch_project(recipes.named(project), DOWNLOADS)
+    tree = DOWNLOADS / "sources" / project
     source = tree / file
     patched = bench.write(source.name, "#include <cstdint>\n" + source.read_text())
     words = [str(toolchain("--compiler", "gcc-15")), *flags, f"-I{tree}/include", f"-I{source.parent}", "-c"]

@@ -3,17 +3,10 @@
 import os
 import random
 import statistics
-import subprocess
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-
-TOOLCHAINS = Path(__file__).resolve().parents[1] / "toolchains"
-
-
-def toolchain(*words: str) -> Path:
-    return Path(subprocess.run([TOOLCHAINS, *words], stdout=subprocess.PIPE, text=True, check=True).stdout.strip())
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,13 @@
 
 import dataclasses
 import os
-import resource
 import statistics
 import subprocess
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
 
 from bench.measure import Bench, heading, row
+from places import DOWNLOADS
 from real_projects import build, recipes
-
-CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cudashim-projects"
 
 # The edits that a packager would make, and how many times to build each way.
 BY_HAND = {
@@ -21,35 +19,36 @@ BY_HAND = {
 }
 
 
-def cpu_seconds(project: recipes.Project, bench: Bench, env: dict[str, str], launcher: list[str]) -> float:
-    def used() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    before = used()
-    outcome = build.build(project, bench.work, env, launcher, os.cpu_count() or 1)
+def built(project: recipes.Project, bench: Bench, way: str, env: dict[str, str], jobs: int) -> build.Outcome:
+    work = bench.work / way
+    if not work.exists():
+        work.mkdir()
+        (work / "sources").symlink_to(DOWNLOADS / "sources")
+    env = build.environment("cuda-13.1-full", "gcc-15", work) | {"CUDASHIM_ALLOW": "dropped-arch"} | env
+    outcome = build.build(project, work, env, [] if way == "by-hand" else [str(bench.cudashim), "run", "--"], jobs)
     if outcome.status != 0:
         raise SystemExit(f"{project.name} failed:\n{outcome.log.read_text()[-3000:]}")
-    return used() - before
+    return outcome
 
 
 def compare(bench: Bench, name: str) -> None:
     project, (edits, rounds) = recipes.named(name), BY_HAND[name]
-    build.fetch_project(project, CACHE)
-    (bench.work / "sources").symlink_to(CACHE / "sources")
-    patched = dataclasses.replace(project, build=f"{edits}\n{project.build}")
-    env = build.environment("cuda-13.1-full", "gcc-15", bench.work) | {"CUDASHIM_ALLOW": "dropped-arch"}
-    run, log, pins = [str(bench.cudashim), "run", "--"], bench.work / "log", bench.work / "pins.toml"
-
-    cpu_seconds(project, bench, env | {"CUDASHIM_LOG": str(log)}, run)
+    build.fetch_project(project, DOWNLOADS)
+    log, pins = bench.work / "log", bench.work / "pins.toml"
+    logged = built(project, bench, "logged", {"CUDASHIM_LOG": str(log)}, os.cpu_count() or 1)
     with pins.open("w") as output:
-        subprocess.run(
-            [run[0], "report", "--pin", str(log)], cwd=bench.work / "builds" / name, stdout=output, check=True
-        )
-    ways = [(patched, env, []), (project, env, run), (project, env | {"CUDASHIM_CONFIG": str(pins)}, run)]
-    times = [[cpu_seconds(way, bench, settings, launcher) for way, settings, launcher in ways] for _ in range(rounds)]
-    by_hand, wrapped, pinned = (statistics.median(column) for column in zip(*times, strict=True))
-    row(name, f"{by_hand:.0f} s", f"{wrapped / by_hand:.2f}x", f"{pinned / by_hand:.2f}x")
+        subprocess.run([bench.cudashim, "report", "--pin", log], cwd=logged.tree, stdout=output, check=True)
+
+    patched = dataclasses.replace(project, build=f"{edits}\n{project.build}")
+    ways = [(patched, "by-hand", {}), (project, "wrapped", {}), (project, "pinned", {"CUDASHIM_CONFIG": str(pins)})]
+    times = []
+    # Side by side, because a machine's speed drifts by more over one build than the ways differ.
+    with ThreadPoolExecutor(len(ways)) as pool:
+        for _ in range(rounds):
+            running = [pool.submit(built, recipe, bench, way, env, 1) for recipe, way, env in ways]
+            times.append([future.result().cpu_seconds for future in running])
+    ratios = (statistics.median(seconds[way] / seconds[0] for seconds in times) for way in (1, 2))
+    row(name, f"{statistics.median(seconds[0] for seconds in times):.0f} s", *(f"{ratio:.2f}x" for ratio in ratios))
 
 
 def run(bench: Bench) -> None:

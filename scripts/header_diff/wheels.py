@@ -1,13 +1,12 @@
 """The headers of a CUDA release, taken from NVIDIA's own wheels."""
 
-import os
 import subprocess
 import sys
 import tempfile
 import zipfile
 from pathlib import Path
 
-CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cudashim-headers"
+from places import CACHE
 
 
 def headers(release: str, component: str) -> Path:
@@ -15,7 +14,7 @@ def headers(release: str, component: str) -> Path:
 
     `release` is a version of the cuda-toolkit package ("12.9.1") and `component` one of its extras ("cudart", "cccl").
     """
-    folder = CACHE / release / component
+    folder = CACHE / "cudashim-headers" / release / component
     if not folder.exists():
         print(f"fetching {component} {release}", file=sys.stderr)
         folder.parent.mkdir(parents=True, exist_ok=True)

@@ -8,10 +8,10 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from places import toolchain
 from real_projects.recipes import Project
 from real_projects.sources import fetch
 
-TOOLCHAINS = Path(__file__).resolve().parents[1] / "toolchains"
 DEVICE_SECTIONS = (b".nv_fatbin", b"__nv_relfatbin")
 
 
@@ -19,6 +19,7 @@ DEVICE_SECTIONS = (b".nv_fatbin", b"__nv_relfatbin")
 class Outcome:
     status: int
     seconds: float
+    cpu_seconds: float
     tree: Path
     log: Path
 
@@ -31,9 +32,9 @@ def fetch_project(project: Project, work: Path) -> None:
 
 def environment(cuda: str, host: str, work: Path) -> dict[str, str]:
     """A machine with `cuda` laid out as NVIDIA's installer would, and `host` as its gcc."""
-    prefix = Path(_toolchains(cuda))
+    prefix = toolchain(cuda)
     target = prefix / "targets/x86_64-linux"
-    cxx = Path(_toolchains("--compiler", host))
+    cxx = toolchain("--compiler", host)
     cc = cxx.with_name(cxx.name.replace("g++", "gcc"))
     toolkit, compilers = work / "toolchains" / cuda, work / "toolchains" / host
     layout = {name: prefix / name for name in ("bin", "nvvm", "targets")}
@@ -58,8 +59,10 @@ def build(project: Project, work: Path, env: dict[str, str], launcher: list[str]
     start = time.monotonic()
     with log.open("w") as output:
         command = [*launcher, "bash", "-ec", project.build]
-        done = subprocess.run(command, cwd=tree, env=env, stdout=output, stderr=subprocess.STDOUT, check=False)
-    return Outcome(done.returncode, time.monotonic() - start, tree, log)
+        with subprocess.Popen(command, cwd=tree, env=env, stdout=output, stderr=subprocess.STDOUT) as child:
+            _, status, usage = os.wait4(child.pid, 0)
+    cpu_seconds = usage.ru_utime + usage.ru_stime
+    return Outcome(os.waitstatus_to_exitcode(status), time.monotonic() - start, cpu_seconds, tree, log)
 
 
 def cuda_sources(project: Project, tree: Path) -> list[Path]:
@@ -74,25 +77,21 @@ def shortfalls(project: Project, outcome: Outcome) -> list[str]:
     ours = "\n".join(re.findall(r"^cudashim: .*(?:\n  .*)*", log, re.MULTILINE))
     found = [f"cudashim never said /{pattern}/" for pattern in project.says if not re.search(pattern, ours)]
     found += [f"no {pattern}" for pattern in project.products + project.cuda_sources if not any(tree.glob(pattern))]
-    objects = [path.name for path in tree.rglob("*.o") if _has_device_code(path)]
+    objects = [path.name for path in tree.rglob("*.o") if has_device_code(path)]
     for source in cuda_sources(project, tree):
         # As CMake, FindCUDA, setuptools and cc-rs name a source's object.
         its_object = rf"(.*_generated_|[0-9a-f]+-)?{re.escape(source.stem)}(\.cu)?\.o"
         if not any(re.fullmatch(its_object, name) for name in objects):
             found.append(f"{source.name} was not compiled for a GPU")
     products = [product for pattern in project.products for product in tree.glob(pattern)]
-    if project.cuda_sources and products and not any(map(_has_device_code, products)):
+    if project.cuda_sources and products and not any(map(has_device_code, products)):
         found.append("no device code was linked")
     return found
 
 
-def _has_device_code(path: Path) -> bool:
+def has_device_code(path: Path) -> bool:
     content = path.read_bytes()
     return any(section in content for section in DEVICE_SECTIONS)
-
-
-def _toolchains(*words: str) -> str:
-    return subprocess.run([TOOLCHAINS, *words], stdout=subprocess.PIPE, text=True, check=True).stdout.strip()
 
 
 def _link(folder: Path, links: dict[str, Path]) -> None:
