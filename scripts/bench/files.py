@@ -6,7 +6,7 @@ from bench.measure import Bench, Call, heading, row
 from places import DOWNLOADS, toolchain
 from real_projects import build, recipes
 
-ROUNDS = 3
+ROUNDS = 11
 
 FIVE_REPAIRS = """\
 #include <cub/block/block_reduce.cuh>
@@ -33,11 +33,16 @@ BY_HAND = {
 KERNEL = "__global__ void scale(float* p) { p[threadIdx.x] *= 2.0f; }\n"
 
 
-def compare(bench: Bench, name: str, wrapped: list[str], by_hand: list[str]) -> None:
-    allowed = {"CUDASHIM_ALLOW": "dropped-arch"}
-    bench.medians({"bare": Call(wrapped, passes=False)}, 1)
-    costs = bench.medians({"wrapped": Call([bench.cudashim, *wrapped], allowed), "hand": Call(by_hand)}, ROUNDS)
-    row(name, f"{costs['hand'].cpu:.2f} s", f"{costs['wrapped'].cpu / costs['hand'].cpu:.2f}x")
+def compare(bench: Bench, name: str, wrapped: list[str], by_hand: list[str], stops: str = "") -> None:
+    """With the flag `stops`, the bare compiler ends at its first error: no repair can cost less than that."""
+    calls = {
+        "hand": Call(by_hand),
+        "wrapped": Call([bench.cudashim, *wrapped], {"CUDASHIM_ALLOW": "dropped-arch"}),
+        "bare": Call([*wrapped, *stops.split()], passes=False),
+    }
+    cpu = {way: cost.cpu for way, cost in bench.medians(calls, ROUNDS).items()}
+    floor = f"{1 + cpu['bare'] / cpu['hand']:.2f}x" if stops else ""
+    row(name, f"{cpu['hand']:.2f} s", f"{cpu['wrapped'] / cpu['hand']:.2f}x", floor)
 
 
 def lost_include(bench: Bench, project: str, file: str, flags: list[str]) -> None:
@@ -46,7 +51,8 @@ def lost_include(bench: Bench, project: str, file: str, flags: list[str]) -> Non
     source = tree / file
     patched = bench.write(source.name, "#include <cstdint>\n" + source.read_text())
     words = [str(toolchain("--compiler", "gcc-15")), *flags, f"-I{tree}/include", f"-I{source.parent}", "-c"]
-    compare(bench, f"{project}'s `{source.name}`, one repair", [*words, str(source)], [*words, str(patched)])
+    name = f"{project}'s `{source.name}`, one repair"
+    compare(bench, name, [*words, str(source)], [*words, str(patched)], "-Wfatal-errors")
 
 
 def mended_math_headers(bench: Bench, toolkit: Path) -> Path:
@@ -63,7 +69,7 @@ def mended_math_headers(bench: Bench, toolkit: Path) -> Path:
 
 
 def run(bench: Bench) -> None:
-    heading("One file", "By hand", "Wrapped")
+    heading("One file", "By hand", "Wrapped", "Floor")
     lost_include(bench, "fasttext", "src/args.cc", ["-std=c++14", "-O3"])
     lost_include(bench, "yaml-cpp", "src/emitterutils.cpp", ["-O2"])
 

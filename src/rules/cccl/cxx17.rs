@@ -27,7 +27,8 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let older = older_flags(failure.command);
     // With the macro defined, the headers fail at their first line of C++17.
     let fails_inside = || {
-        let library = failure.toolchain().filter(|_| !older.is_empty()).and_then(Library::of);
+        let library =
+            failure.toolchain().filter(|_| !older.is_empty() && library::may_hold(error.file())).and_then(Library::of);
         library.is_some_and(|library| library.version >= library::THIRD && library.holds(error.file()))
     };
     if !demands_it(error) && !fails_inside() {

@@ -12,6 +12,8 @@ pub const THIRD: u32 = 300_000;
 /// That of CUDA 12.4, which brought an inline namespace and the standard's tuple.
 pub const INLINE_NAMESPACE: u32 = 200_300;
 
+const PARTS: [&str; 3] = ["cub/", "thrust/", "cuda/"];
+
 pub struct Library {
     /// The folder that holds `thrust/` and `cub/`.
     pub folder: PathBuf,
@@ -27,8 +29,13 @@ impl Library {
 
     pub fn holds(&self, file: &str) -> bool {
         let (Ok(file), Ok(folder)) = (Path::new(file).canonicalize(), self.folder.canonicalize()) else { return false };
-        ["cub", "thrust", "cuda"].iter().any(|part| file.starts_with(folder.join(part)))
+        PARTS.iter().any(|part| file.starts_with(folder.join(part)))
     }
+}
+
+/// Whether [`Library::holds`] is worth asking: finding the library starts a process.
+pub fn may_hold(file: &str) -> bool {
+    PARTS.iter().any(|part| file.contains(part))
 }
 
 /// Whether the failed compile read this `THRUST_VERSION` or a later one. A log has only its CUDA release to go by,

@@ -56,9 +56,8 @@ fn on_the_line(error: &Diagnostic, toolchain: Toolchain) -> Option<Vec<String>> 
     let places: Vec<_> = std::iter::once(error).chain(expansions).filter_map(|one| one.location.as_ref()).collect();
     // gcc points at the macro's definition, and for one on the command line at nothing else.
     let is_pasted = error.file() == "<command-line>" || error.message.starts_with("<command-line>");
-    let is_near = |file: &str| ["thrust/", "cub/", "cuda/"].iter().any(|part| file.contains(part));
     let blamed = project::blamed_macro(error).filter(|_| places.len() == 1);
-    if !is_pasted && blamed.is_none() && !places.iter().any(|place| is_near(&place.file)) {
+    if !is_pasted && blamed.is_none() && !places.iter().any(|place| library::may_hold(&place.file)) {
         return None;
     }
     let library = Library::of(toolchain).filter(|library| library.version >= FIRST_AFFECTED)?;
