@@ -9,7 +9,7 @@ use crate::command::{Command, Compiler};
 use crate::process::Job;
 use crate::settings::Settings;
 use crate::shims::store;
-use crate::toolchain::locate;
+use crate::toolchain::{chain, locate};
 
 /// ccache, sccache or distcc, behind us.
 pub struct Launcher {
@@ -42,9 +42,8 @@ pub fn job<'a>(compiler: &Compiler, mut words: Vec<Cow<'a, OsStr>>, launcher: Op
         None => (&compiler.path, vec![compiler.called_as.clone()]),
     };
     words.splice(..0, front.into_iter().map(Cow::Owned));
-    let chain = locate::chain_with(&compiler.path);
     let mut job = Job { program: program.clone(), words, environment: Vec::new() };
-    job.set(locate::CHAIN_VARIABLE, chain);
+    job.set(chain::VARIABLE, chain::extended_with(&compiler.path));
     // Without its local fallback, distcc blames a failed compile on the server and would refuse it the retry.
     if launcher.is_some() && std::env::var_os("DISTCC_FALLBACK").is_some_and(|value| value == "0") {
         job.set("DISTCC_BACKOFF_PERIOD", "0");

@@ -2,6 +2,7 @@
 
 mod announce;
 mod attempt;
+mod audit;
 mod cache_key;
 mod chosen_toolkit;
 mod depfile;
@@ -22,7 +23,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-pub use announce::SUMMARY_VARIABLE;
+pub use audit::SUMMARY_VARIABLE;
 pub use cache_key::fingerprint;
 use launch::{Launcher, job, job_for};
 use search::{Conclusion, search};
@@ -31,7 +32,7 @@ use crate::command::{Command, Compiler};
 use crate::environment::real_paths;
 use crate::process::{ExitCode, stdin};
 use crate::settings::{RuleSet, Settings};
-use crate::toolchain::locate;
+use crate::toolchain::chain;
 
 /// `args` is the end of this process's own arguments.
 pub fn run(compiler: Compiler, args: Vec<OsString>, mut settings: Settings) -> Result<ExitCode> {
@@ -79,7 +80,7 @@ fn wrapped(
 
 /// Under another cudashim, or as nvcc's host compiler: the outer program acts, or nobody does.
 fn is_nested() -> bool {
-    [locate::CHAIN_VARIABLE, "_NVVM_BRANCH_"].into_iter().any(|variable| std::env::var_os(variable).is_some())
+    [chain::VARIABLE, "_NVVM_BRANCH_"].into_iter().any(|variable| std::env::var_os(variable).is_some())
 }
 
 fn can_run_twice(command: &Command) -> bool {

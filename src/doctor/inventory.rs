@@ -7,10 +7,10 @@ use super::{Concern, Found};
 use crate::command::name::Name;
 use crate::command::{Command, Role};
 use crate::settings::{Settings, given};
+use crate::toolchain::installed::named_roots;
 use crate::toolchain::locate::{self, NotFound};
-use crate::toolchain::toolkit::{children, named_roots};
 use crate::toolchain::version::defined_number;
-use crate::toolchain::{HostCompiler, Toolchain, Toolkit, same_file};
+use crate::toolchain::{HostCompiler, Toolchain, Toolkit, children, same_file};
 
 pub struct Machine<'a> {
     settings: &'a Settings,

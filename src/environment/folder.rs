@@ -15,8 +15,7 @@ use crate::command::name::Name;
 use crate::compile::fingerprint;
 use crate::settings::{Settings, remembered};
 use crate::shims::store;
-use crate::toolchain::toolkit::children;
-use crate::toolchain::{Toolkit, locate, same_file};
+use crate::toolchain::{Toolkit, children, locate, same_file};
 
 /// What builds look for beside nvcc. The rest of that folder may be all of /usr/bin, and ours goes first on PATH.
 #[rustfmt::skip]

@@ -15,8 +15,7 @@ use anyhow::{Context, Result};
 use crate::command::name::{self, CACHES, Name};
 use crate::command::{Driver, Role};
 use crate::settings::{self, Settings, given};
-use crate::toolchain::toolkit::children;
-use crate::toolchain::{Toolkit, locate};
+use crate::toolchain::{Toolkit, children, locate};
 
 /// Variables that hold a compiler, perhaps with a launcher before it and flags after.
 const COMPILER_VARIABLES: [&str; 7] =

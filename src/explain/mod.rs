@@ -1,5 +1,6 @@
 //! A saved build log in, its errors and their causes out.
 
+mod build_tools;
 mod commands;
 mod decoration;
 mod episode;

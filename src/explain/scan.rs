@@ -8,9 +8,9 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::episode::{self, Episode};
+use super::episode::Episode;
 use super::lines::{Window, line_count, line_end};
-use super::{Report, Sighting, commands, decoration, languages};
+use super::{Report, Sighting, build_tools, commands, decoration, languages};
 use crate::decode::decoded;
 use crate::rules::{self, Failure};
 use crate::settings::Settings;
@@ -141,7 +141,7 @@ impl Scan<'_> {
                 let own = verdicts.iter().find(|verdict| verdict.errors.contains(&index));
                 let verdict =
                     own.or_else(|| verdicts.iter().find(|verdict| verdict.errors.iter().any(is_beside))).cloned();
-                sightings.push((line, error.file().to_owned(), episode::is_aftermath(error), verdict));
+                sightings.push((line, error.file().to_owned(), build_tools::is_aftermath(error), verdict));
             }
         }
         sightings.sort_by_key(|(line, ..)| line.offset);

@@ -4,6 +4,7 @@ pub mod channel;
 mod output;
 mod signals;
 pub mod start;
+mod status;
 pub mod stdin;
 pub mod tree;
 
@@ -25,8 +26,8 @@ use nix::unistd::Pid;
 use channel::Channel;
 pub use output::{Output, Stream};
 use signals::Signals;
-pub use signals::Status;
 pub use start::ExitCode;
+pub use status::Status;
 
 /// How long stderr must be silent before a [`Watcher`] takes what it has seen as whole.
 const PAUSE_MILLISECONDS: u8 = 15;

@@ -1,14 +1,10 @@
-//! Signals while a child runs, and ending the way the child did.
+//! Signals while a child runs.
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 
-use nix::sys::resource::{Resource, setrlimit};
 use nix::sys::signal::{self, SigHandler, SigSet, SigmaskHow, Signal};
 use nix::sys::signalfd::{SfdFlags, SignalFd};
-use nix::sys::wait::WaitStatus;
-
-use super::ExitCode;
 
 const ENDING: [Signal; 4] = [Signal::SIGTERM, Signal::SIGINT, Signal::SIGHUP, Signal::SIGQUIT];
 
@@ -54,43 +50,7 @@ fn is_ignored(signal: Signal) -> bool {
     mask.is_some_and(|mask| mask >> (signal as i32 - 1) & 1 == 1)
 }
 
-fn restore_default(signal: Signal) {
+pub fn restore_default(signal: Signal) {
     // SAFETY: the default action runs no code of ours.
     let _ = unsafe { signal::signal(signal, SigHandler::SigDfl) };
-}
-
-/// How a child ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    Exited(u8),
-    Killed(Signal),
-}
-
-impl Status {
-    pub fn of(status: WaitStatus) -> Option<Self> {
-        match status {
-            WaitStatus::Exited(_, code) => Some(Self::Exited(code as u8)),
-            WaitStatus::Signaled(_, signal, _) => Some(Self::Killed(signal)),
-            _ => None,
-        }
-    }
-
-    pub fn passed(self) -> bool {
-        self == Self::Exited(0)
-    }
-
-    /// Makes it our own: the exit code, or death by the same signal.
-    pub fn adopt(self) -> ExitCode {
-        match self {
-            Self::Exited(code) => ExitCode(code),
-            Self::Killed(signal) => {
-                // Our core would overwrite the compiler's.
-                let _ = setrlimit(Resource::RLIMIT_CORE, 0, 0);
-                restore_default(signal);
-                let _ = SigSet::from(signal).thread_unblock();
-                let _ = signal::raise(signal);
-                ExitCode(128 + signal as u8)
-            }
-        }
-    }
 }

@@ -8,7 +8,7 @@ use std::sync::{LazyLock, Mutex};
 
 use bstr::ByteSlice;
 
-use super::locate;
+use super::chain;
 use super::version::{Version, defined_number};
 use crate::command::Driver;
 
@@ -40,7 +40,7 @@ impl HostCompiler {
     fn run(program: &Path, flags: &[OsString]) -> Option<Self> {
         let mut probe = std::process::Command::new(program);
         probe.args(["-x", "c++"]).args(flags).args(["-E", "-dM", "-v", "/dev/null"]).stdin(Stdio::null());
-        probe.env("LC_ALL", "C").env(locate::CHAIN_VARIABLE, locate::chain_with(program));
+        probe.env("LC_ALL", "C").env(chain::VARIABLE, chain::extended_with(program));
         for variable in super::search_path::VARIABLES.into_iter().chain(["DEPENDENCIES_OUTPUT"]) {
             probe.env_remove(variable);
         }

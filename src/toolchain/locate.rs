@@ -1,20 +1,17 @@
 //! Finding the real program behind a name, and never ourselves.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use nix::unistd::{AccessFlags, access};
 
-use super::toolkit::{named_roots, usual_roots};
+use super::chain::least_visited;
+use super::installed::{named_roots, usual_roots};
 use crate::command::name::Name;
 use crate::command::{Compiler, Driver, Role};
 use crate::settings::{Settings, remembered};
 
-/// Lists, like `PATH`, the programs that wrappers above this process have started.
-pub const CHAIN_VARIABLE: &str = "CUDASHIM_ACTIVE";
-/// A compiler may call itself through us (LTO does), but one that keeps coming back is a loop.
-const MOST_VISITS: usize = 3;
 /// The kernel's own limit.
 const MOST_LINKS: usize = 40;
 
@@ -169,21 +166,4 @@ pub fn is_program(path: &Path) -> bool {
 
 fn is_path(word: &OsStr) -> bool {
     word.as_bytes().contains(&b'/')
-}
-
-/// The first candidate, unless a wrapper above us has already tried it: then it only led back here.
-fn least_visited(candidates: impl IntoIterator<Item = PathBuf>) -> Option<PathBuf> {
-    let Some(chain) = std::env::var_os(CHAIN_VARIABLE) else { return candidates.into_iter().next() };
-    let visits = |candidate: &PathBuf| std::env::split_paths(&chain).filter(|visited| visited == candidate).count();
-    candidates.into_iter().min_by_key(visits).filter(|best| visits(best) < MOST_VISITS)
-}
-
-/// The value of [`CHAIN_VARIABLE`] for a child that runs `program`.
-pub fn chain_with(program: &Path) -> OsString {
-    let mut chain = std::env::var_os(CHAIN_VARIABLE).unwrap_or_default();
-    if !chain.is_empty() {
-        chain.push(":");
-    }
-    chain.push(program);
-    chain
 }

@@ -1,6 +1,8 @@
 //! Facts about the toolchain that a command uses, each looked up only when asked for.
 
+pub mod chain;
 pub mod host;
+pub mod installed;
 pub mod locate;
 pub mod search_path;
 pub mod toolkit;
@@ -79,6 +81,14 @@ impl Toolchain<'_> {
         let flags = host.args().iter().filter(|arg| FOLDER_FLAGS.contains(&arg.name())).flat_map(|arg| arg.words());
         HostCompiler::ask(&self.host_program()?, flags.cloned().collect())
     }
+}
+
+/// A folder's entries in order; none if it cannot be read.
+pub fn children(folder: &Path) -> Vec<PathBuf> {
+    let mut entries: Vec<_> =
+        std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    entries.sort();
+    entries
 }
 
 fn file_identity(path: &Path) -> Option<(u64, u64)> {

@@ -4,7 +4,6 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::version::{Version, defined_number};
-use crate::settings::{Settings, given};
 
 const TARGET: &str = if cfg!(target_arch = "aarch64") { "targets/sbsa-linux" } else { "targets/x86_64-linux" };
 const MULTIARCH: &str = if cfg!(target_arch = "aarch64") { "lib/aarch64-linux-gnu" } else { "lib/x86_64-linux-gnu" };
@@ -80,57 +79,6 @@ impl Toolkit {
     pub fn release(&self) -> String {
         self.version().map_or_else(|| "CUDA".to_owned(), |version| format!("CUDA {version}"))
     }
-
-    /// Every toolkit in the settings, the environment and the usual places, in that order.
-    pub fn installed(settings: &Settings) -> Vec<Self> {
-        let of_setting = settings.compiler(crate::Role::Cuda).and_then(|nvcc| Self::of_nvcc(Path::new(nvcc)));
-        let named = named_roots(settings).into_iter().filter_map(|(_, root)| Self::at(&root));
-        let on_path = super::locate::on_path("nvcc".as_ref()).filter_map(|nvcc| Self::of_nvcc(&nvcc));
-        let usual = usual_roots().into_iter().chain(wheel_roots()).filter_map(|root| Self::at(&root));
-        let mut toolkits: Vec<Self> = Vec::new();
-        for toolkit in of_setting.into_iter().chain(named).chain(on_path).chain(usual) {
-            if !toolkits.iter().any(|known| known.is_same(&toolkit)) {
-                toolkits.push(toolkit);
-            }
-        }
-        toolkits
-    }
-}
-
-/// Roots that the user named, each with the setting that names it.
-pub fn named_roots(settings: &Settings) -> Vec<(&'static str, PathBuf)> {
-    let variable = |name| Some((name, PathBuf::from(given(name)?)));
-    let setting = settings.toolkit.clone().map(|root| ("CUDASHIM_TOOLKIT", root));
-    let roots = setting.into_iter().chain(variable("CUDA_HOME")).chain(variable("CUDA_PATH"));
-    roots.map(|(name, root)| (name, crate::environment::real_paths::real_root(&root).unwrap_or(root))).collect()
-}
-
-/// Where installers put a toolkit. Versioned folders come newest first.
-pub fn usual_roots() -> Vec<PathBuf> {
-    let mut versioned: Vec<_> = ["/usr/local", "/opt"]
-        .into_iter()
-        .flat_map(|parent| children(Path::new(parent)))
-        .filter_map(|path| Some((Version::parse(path.file_name()?.to_str()?.strip_prefix("cuda-")?)?, path)))
-        .collect();
-    versioned.sort_by(|a, b| b.cmp(a));
-    let conda = std::env::var_os("CONDA_PREFIX").map(PathBuf::from);
-    let plain = ["/usr/local/cuda", "/opt/cuda"].map(PathBuf::from);
-    conda.into_iter().chain(plain).chain(versioned.into_iter().map(|(_, path)| path)).chain(["/usr".into()]).collect()
-}
-
-/// NVIDIA's wheels in the active Python environment.
-pub fn wheel_roots() -> Vec<PathBuf> {
-    let environments = ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().filter_map(std::env::var_os);
-    let pythons = environments.flat_map(|prefix| children(&Path::new(&prefix).join("lib")));
-    pythons.flat_map(|python| children(&python.join("site-packages/nvidia"))).collect()
-}
-
-/// A folder's entries in order; none if it cannot be read.
-pub fn children(folder: &Path) -> Vec<PathBuf> {
-    let mut entries: Vec<_> =
-        std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    entries.sort();
-    entries
 }
 
 fn holds_cuda(folder: &Path) -> bool {

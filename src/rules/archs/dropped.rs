@@ -1,3 +1,4 @@
+use super::retarget::{retarget, split_entry};
 use super::table::{self, Arch};
 use super::{flags, macros};
 use crate::command::{Arg, Command};
@@ -64,7 +65,7 @@ fn shown_flags(command: &Command, release: Version) -> Option<String> {
 
 /// An entry of `CUDASHIM_ARCHS` that the release has dropped too.
 fn unusable(wanted: &[String], release: Version) -> Option<&String> {
-    wanted.iter().find(|entry| flags::is_dropped(flags::split_entry(entry).0, release))
+    wanted.iter().find(|entry| flags::is_dropped(split_entry(entry).0, release))
 }
 
 fn foresee(toolchain: Toolchain) -> Option<Vec<String>> {
@@ -89,7 +90,7 @@ fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {
     }
 
     let mut added = Vec::new();
-    add_new(&mut added, flags::retarget(&mut draft.command, release, wanted)?);
+    add_new(&mut added, retarget(&mut draft.command, release, wanted)?);
     for definition in macros::naming(&draft.command, &dropped) {
         draft.warnings.push(format!(
             "-D{definition} still names a dropped architecture, so the program may reject or mistreat the GPUs it \

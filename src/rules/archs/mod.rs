@@ -3,6 +3,7 @@
 mod dropped;
 pub mod flags;
 mod macros;
+mod retarget;
 pub mod table;
 
 use super::Rule;

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::libraries;
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Docs, Failure, Finding, Rule};
-use crate::toolchain::toolkit::wheel_roots;
+use crate::toolchain::installed::wheel_roots;
 use crate::toolchain::{Toolchain, Toolkit};
 
 pub static RULE: Rule = Rule {

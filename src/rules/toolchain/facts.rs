@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::command::name::Name;
 use crate::command::{Command, Driver};
 use crate::diagnostics::Diagnostic;
-use crate::toolchain::toolkit::children;
-use crate::toolchain::{Toolchain, Toolkit, Version};
+use crate::toolchain::{Toolchain, Toolkit, Version, children};
 
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)

@@ -6,8 +6,7 @@ use super::Wanted;
 use crate::rules::Finding;
 use crate::source::tokens::without_comments;
 use crate::source::words::mentions;
-use crate::toolchain::toolkit::children;
-use crate::toolchain::{Header, Toolchain, Toolkit, Via};
+use crate::toolchain::{Header, Toolchain, Toolkit, Via, children};
 
 fn declares(header: &Path, name: &str) -> bool {
     let has_text = |text: &Vec<u8>| memchr::memmem::find(text, name.as_bytes()).is_some();
