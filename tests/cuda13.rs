@@ -175,7 +175,19 @@ fn kernel_linkage_is_explained_in_a_separate_link_and_mended_in_the_compiles() {
     link().passes();
 }
 
+fn an_old_call_is_found_under_a_portability_alias() {
+    let source = "#include <cuda_runtime.h>\n#define gpuMemAdvise cudaMemAdvise\n\
+                  void share(void *p, int device) { gpuMemAdvise(p, 4, cudaMemAdviseSetReadMostly, device); }\n";
+    let project = Project::with(&[("a.cpp", source)]);
+    project
+        .cudashim()
+        .args(["g++", "-I", &cuda_include(CUDA), "-c", "a.cpp"])
+        .passes()
+        .says("signature of cudaMemAdvise");
+}
+
 testkit::suite! {
+    an_old_call_is_found_under_a_portability_alias: [CUDA, "gcc-12"],
     gcc_reads_true_values_in_cxx: [CUDA, "gcc-12"],
     gcc_reads_true_values_in_c: [CUDA, "gcc-12"],
     clang_reads_true_values_in_cxx: [CUDA, "gcc-12", "clang-19"],

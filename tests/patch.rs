@@ -26,12 +26,23 @@ fn each_include_lands_in_the_file_that_uses_the_name() {
     patch_after(&project, &command).never_says("not patched");
     assert_eq!(
         project.text("src/a b.cpp"),
-        "\u{feff}#include <string>\r\n#include \"mode.h\"\r\n#include <cfloat>\r\n\r\ndouble most = DBL_MAX;"
+        "\u{feff}#include <string>\r\n#include <cfloat>\r\n#include \"mode.h\"\r\n\r\ndouble most = DBL_MAX;"
     );
     assert!(project.text("include/mode.h").starts_with("#ifndef MODE_H\n#define MODE_H\n#include <cstdint>\n"));
     builds_bare(&project, &command);
     let again = project.cudashim().args(["report", "--patch"]).arg(project.path("../tmp/log")).passes();
     assert_eq!(again.stdout, "");
+}
+
+fn a_fragment_gets_its_include_in_the_file_around_it() {
+    let project = Project::with(&[
+        ("a.cpp", "#include <string>\nint size(int kind) { switch (kind) {\n#include \"cases.def\"\n} return 0; }\n"),
+        ("cases.def", "case 0: return 1;\n#include \"more.def\"\n"),
+        ("more.def", "case 1: return sizeof(uint16_t);\n"),
+    ]);
+    let command = [&testkit::compiler("gcc-15"), "-c", "../a.cpp"];
+    patch_after(&project, &command).says("+++ b/a.cpp").never_says("+++ b/more.def");
+    builds_bare(&project, &command);
 }
 
 fn a_header_outside_the_project_is_listed_and_left_alone() {
@@ -65,6 +76,7 @@ fn a_renamed_function_is_renamed() {
 
 testkit::suite! {
     each_include_lands_in_the_file_that_uses_the_name: ["gcc-15"],
+    a_fragment_gets_its_include_in_the_file_around_it: ["gcc-15"],
     a_header_outside_the_project_is_listed_and_left_alone: ["gcc-15"],
     a_repair_of_flags_is_listed_with_them: ["gcc-15", "cuda-13.1-full"],
     a_renamed_function_is_renamed: ["gcc-15", "cuda-13.1-full"],

@@ -5,11 +5,12 @@ use crate::command::Command;
 use crate::diagnostics::Diagnostic;
 use crate::shims::FILE_PREFIX;
 
-/// Wordings of two declarations clashing, which is how an added header goes wrong.
+/// Wordings of two declarations clashing, or of a function that has gained an overload, which
+/// is how an added header goes wrong.
 #[rustfmt::skip]
 const CLASHES: &[&str] = &[
     "redefinition", "redeclar", "conflicting", "conflicts with", "ambiguous", "ambiguating", "already been de",
-    "redefined", "declaration is incompatible", "more than one instance",
+    "redefined", "declaration is incompatible", "more than one instance", "<unknown-type>", "overloaded function type>",
 ];
 
 pub fn got_further(before: &Attempt, after: &Attempt, original: &Command) -> bool {
@@ -21,8 +22,9 @@ pub fn got_further(before: &Attempt, after: &Attempt, original: &Command) -> boo
         before.errors().all(|error| error.location.is_none()) || before.errors().any(|e| e.missing_header().is_some());
     let is_ours = |error: &Diagnostic| {
         let is_behind_wrapper = error.included_from.iter().any(|place| place.file.starts_with(FILE_PREFIX));
-        is_plainly_ours(error, after, original)
-            || !was_cut_short && (is_behind_wrapper || CLASHES.iter().any(|word| error.message.contains(word)))
+        let lines = || std::iter::once(&error.message).chain(&error.details);
+        let is_clash = CLASHES.iter().any(|word| lines().any(|line| line.contains(word)));
+        is_plainly_ours(error, after, original) || !was_cut_short && (is_behind_wrapper || is_clash)
     };
     before.errors().any(|error| !is_in(after, error))
         && !after.errors().any(|error| !is_in(before, error) && is_ours(error))

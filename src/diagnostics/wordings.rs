@@ -6,8 +6,7 @@ use super::Diagnostic;
 /// Anchoring keeps a message that merely quotes an error from matching it.
 pub fn fits<'a, const N: usize>(text: &'a str, template: &str) -> Option<[&'a str; N]> {
     // Most templates fail within a few bytes; this spares them the splitting.
-    let differs = |(ours, theirs): &(u8, u8)| ours != theirs;
-    if template.bytes().zip(text.bytes()).find(differs).is_some_and(|(ours, _)| ours != b'{') {
+    if template.bytes().take_while(|ours| *ours != b'{').zip(text.bytes()).any(|(ours, theirs)| ours != theirs) {
         return None;
     }
     let mut remaining = Some(template);

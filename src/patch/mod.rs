@@ -14,6 +14,8 @@ use crate::log::{Outcome, Record};
 use crate::prose::printable;
 use crate::rules::SourceFix;
 
+const NOT_PLAIN: &str = "the log's entry for it is not a plain name";
+
 #[derive(Debug, Default)]
 pub struct Patch {
     /// For `patch -p1` in the root.
@@ -55,7 +57,7 @@ fn file_diff(path: &Path, root: &Path, fixes: &[&SourceFix]) -> Result<Vec<u8>, 
     let name = path.strip_prefix(root).map_err(|_| format!("it is outside {}", root.display()))?;
     let name = name.to_str().filter(|name| !name.contains(char::is_control)).ok_or("a diff cannot spell its name")?;
     let old = path.is_file().then(|| std::fs::read(path).ok()).flatten().ok_or("it cannot be read")?;
-    let new = patched(&old, fixes).ok_or("the log's entry for it is not a plain name")?;
+    let new = patched(&old, fixes)?;
     // A tab tells patch where a name with spaces ends.
     let end = if name.contains(' ') { "\t" } else { "" };
     let mut diff = Vec::new();
@@ -65,8 +67,9 @@ fn file_diff(path: &Path, root: &Path, fixes: &[&SourceFix]) -> Result<Vec<u8>, 
     written.map(|()| diff).map_err(|error| error.to_string())
 }
 
-fn patched(bytes: &[u8], fixes: &[&SourceFix]) -> Option<Vec<u8>> {
+fn patched(bytes: &[u8], fixes: &[&SourceFix]) -> Result<Vec<u8>, &'static str> {
     let text = crate::source::file::as_text(bytes);
+    let is_dot_h = fixes.iter().any(|fix| fix.file().ends_with(".h"));
     let (mut headers, mut edits) = (Vec::new(), Vec::new());
     for fix in fixes {
         match fix {
@@ -76,7 +79,7 @@ fn patched(bytes: &[u8], fixes: &[&SourceFix]) -> Option<Vec<u8>> {
             }
         }
     }
-    edits.extend(include::edits(&text, &headers)?);
+    edits.extend(include::edits(&text, &headers, is_dot_h).ok_or(NOT_PLAIN)?);
     edits.sort_by(|a, b| (a.range.start, a.range.end, &a.text).cmp(&(b.range.start, b.range.end, &b.text)));
     edits.dedup();
     let (mut result, mut done) = (Vec::new(), 0);
@@ -86,7 +89,7 @@ fn patched(bytes: &[u8], fixes: &[&SourceFix]) -> Option<Vec<u8>> {
             done = edit.range.end;
         }
     }
-    Some([&result, &bytes[done..]].concat())
+    Ok([&result, &bytes[done..]].concat())
 }
 
 fn start_of_line(text: &str, line: u32) -> usize {
@@ -139,6 +142,30 @@ mod tests {
         let text = "#ifdef __cplusplus\nextern \"C\" {\n#endif\nuint8_t f(void);\n#ifdef __cplusplus\n}\n#endif\n";
         let fix = SourceFix::Include { file: String::new(), line: 4, header: "cstdint".into() };
         assert_eq!(patched(text.as_bytes(), &[&fix]).unwrap(), format!("#include <stdint.h>\n{text}").as_bytes());
+    }
+
+    #[test]
+    fn c_can_still_read_what_it_could() {
+        let added = |text: &str, header: &str| {
+            let fix = SourceFix::Include { file: "a.h".into(), line: 1, header: header.into() };
+            String::from_utf8(patched(text.as_bytes(), &[&fix]).unwrap()).unwrap().replace(text, "")
+        };
+        let both = "uint8_t x;\n#ifdef __cplusplus\nstd::string s;\n#endif\n";
+        assert_eq!(added("typedef uint8_t byte;\n", "cstdint"), "#include <stdint.h>\n");
+        assert_eq!(added(both, "string"), "#ifdef __cplusplus\n#include <string>\n#endif\n");
+        assert_eq!(added("class A { uint8_t x; };\n", "cstdint"), "#include <cstdint>\n");
+    }
+
+    #[test]
+    fn an_include_comes_before_the_projects_headers_once_the_library_is_configured() {
+        assert_included_at_mark("#include <string>\n@#include \"tests_uint64_max.h\"\nUSE x;\n");
+        assert_included_at_mark("#include <stddef.h>\n#include \"config.h\"\n@USE x;\n");
+    }
+
+    #[test]
+    fn a_name_in_a_using_declaration_is_not_renamed() {
+        let fix = SourceFix::Rename { file: String::new(), line: 2, old: "a::Sum".into(), new: "b::plus<>".into() };
+        assert!(patched(b"using a::Sum;\nauto s = a::Sum(), t = Sum();", &[&fix]).unwrap_err().contains("using"));
     }
 
     #[test]

@@ -8,6 +8,7 @@ pub mod file;
 pub mod lists;
 pub mod names;
 pub mod outline;
+pub mod project;
 mod reader;
 pub mod search;
 pub mod tokens;

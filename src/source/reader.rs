@@ -10,7 +10,7 @@ use super::names;
 use super::outline::Scope;
 use super::search::Search;
 use super::tokens::{Token, included, tokens};
-use super::unit::{Include, Mention, Precompiled, Step, Unit, identity};
+use super::unit::{Include, Mention, Place, Precompiled, Step, Unit, identity};
 use crate::command::{Command, Language};
 
 /// The compilers' own limit.
@@ -65,7 +65,7 @@ struct Reader<'a> {
     search: &'a Search,
     macros: HashMap<String, Macro>,
     branches: Vec<Branch>,
-    place: (Arc<Path>, usize),
+    place: Place,
     open_pragmas: usize,
     is_precompiled: bool,
     /// A library that may define macros of any name has been included.
@@ -226,6 +226,10 @@ impl<'a> Reader<'a> {
         };
         let is_new = level < DEEPEST && self.unit.files.insert(identity(&path));
         let Some(text) = is_new.then(|| read_text(&path)).flatten() else { return };
+        if self.unit.outline.scopes.iter().any(|scope| *scope != Scope::Linkage) {
+            let includer = self.unit.includer_of_fragment(&self.place.0).unwrap_or(&self.place).clone();
+            self.unit.fragments.insert(identity(&path), includer);
+        }
         let has_twin = |extension| Path::new(&format!("{}.{extension}", path.display())).exists();
         let starts_precompiled = level == 1 && (has_twin("gch") || has_twin("pch"));
         self.is_precompiled |= starts_precompiled;

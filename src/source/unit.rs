@@ -37,12 +37,14 @@ pub enum Step {
     },
 }
 
+/// A file, and an offset in it.
+pub type Place = (Arc<Path>, usize);
+
 #[derive(Clone, Debug)]
 pub struct Mention {
     /// How many steps come before the first one.
     pub step: usize,
-    /// Its file, and its offset there.
-    pub place: (Arc<Path>, usize),
+    pub place: Place,
     pub count: usize,
 }
 
@@ -57,6 +59,8 @@ pub struct Unit {
     pub mentions: FxHashMap<String, Mention>,
     /// The project's files, canonical.
     pub files: HashSet<PathBuf>,
+    /// Those of them that are included inside a scope, each with the nearest `#include` in a file that is not.
+    pub fragments: FxHashMap<PathBuf, Place>,
     /// Macros that the project defines only where nobody else has.
     pub fallbacks: HashSet<String>,
     pub precompiled: Option<Precompiled>,
@@ -107,6 +111,11 @@ impl Unit {
             .iter()
             .enumerate()
             .filter_map(|(at, step)| if let Step::Include(include) = step { Some((at, include)) } else { None })
+    }
+
+    /// Where a file that can hold no `#include` of a library, such as a `.def` in a `switch`, is brought in.
+    pub fn includer_of_fragment(&self, file: &Path) -> Option<&Place> {
+        (!self.fragments.is_empty()).then(|| self.fragments.get(&identity(file)))?
     }
 
     pub fn has_read(&self, file: &Path) -> bool {

@@ -8,6 +8,8 @@ const MISTAKES: &[&str] = &[
     "int f() { return sleep(1); }\nint sleep(long seconds);",
     "namespace mine { int round(double); }\nint f() { return round(1.5); }",
     "template <class T> struct Base { void sync(); };\ntemplate <class T> struct D : Base<T> { void f() { sync(); } };\ntemplate struct D<int>;",
+    "#define OP(n) namespace ops { double n(double); }\nOP(round)\nint f() { return round(1.5); }",
+    "struct Player { void pause(); void stop(); };\nvoid stop() { pause(); }",
     "int pauze();\nint f() { return pause(); }",
     "bool f() { return signal != 0; }",
     "using namespace std;\nbool f() { return left; }",

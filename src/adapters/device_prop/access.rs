@@ -21,7 +21,9 @@ pub fn may_read(line: &str, field: &str) -> bool {
         (1..code.0.len()).filter(|&at| code.is(at, &[field]) && code.is(at - 1, &[".", "->", "::"])).peekable();
     let is_read = |at: usize| {
         let start = code.object_start(at - 1);
-        !code.is(at - 1, &["::"]) && !code.is(at + 1, WRITES) && !start.is_some_and(|start| code.is_changed(start))
+        !code.is(at - 1, &["::"])
+            && !code.is(at + 1, WRITES)
+            && !start.is_some_and(|start| code.is_changed(start) || code.is_bound_for_writing(start))
     };
     uses.peek().is_none() || uses.any(is_read)
 }
@@ -74,6 +76,12 @@ impl<'a> Code<'a> {
         let ends_operand =
             self.is(left, &[")"]) && self.opening(left).is_some_and(|open| open > 0 && self.is_name(open - 1));
         !(self.is_name(left) || self.is(left, &["]"]) || ends_operand)
+    }
+
+    /// `int &name = …`, with no `const` before it.
+    fn is_bound_for_writing(&self, start: usize) -> bool {
+        let declares_reference = start > 3 && self.is(start - 1, &["="]) && self.is(start - 3, &["&"]);
+        declares_reference && self.is(start - 4, &["int"]) && !self.is_before(start - 4, &["const"])
     }
 
     /// The start of the postfix expression that ends just before `end`.

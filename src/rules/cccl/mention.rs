@@ -7,11 +7,14 @@ use crate::rules::Failure;
 use crate::source::words::{is_inline_namespace, is_name_part};
 use crate::toolchain::Version;
 
-/// What an unknown template or namespace looks like to a parser that does not name it.
+/// What an unknown template, namespace or macro looks like to a parser that does not name it.
 const NAMELESS: &[&str] = &[
     "expected template-name before",
     "qualified name is not allowed",
     "name followed by \"::\" must be a class or namespace name",
+    "this declaration has no storage class or type specifier",
+    "missing binary operator before token",
+    "function-like macro '",
 ];
 /// `using namespace std` would offer these too, with another meaning or from a header that was never read.
 const TOO_COMMON: &[&str] =

@@ -1,28 +1,10 @@
 //! The project's own side of a command.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
-
 use crate::diagnostics::Diagnostic;
-use crate::source::file::read_text;
+pub use crate::source::project::{texts, units};
 use crate::source::search::is_cccl;
 use crate::source::tokens::tokens;
 use crate::source::unit::{Step, Unit};
-use crate::toolchain::Toolchain;
-
-/// Each source, read with the project's own headers; none if one cannot be read.
-pub fn units(toolchain: Toolchain) -> Arc<[Unit]> {
-    Unit::all(toolchain).unwrap_or_default()
-}
-
-/// Each of the project's files that the command reads, with its text, in order of name.
-pub fn texts(toolchain: Toolchain) -> impl Iterator<Item = (String, String)> {
-    let files: BTreeSet<_> = units(toolchain).iter().flat_map(|unit| unit.files.clone()).collect();
-    let here = std::env::current_dir().unwrap_or_default();
-    files.into_iter().filter_map(move |file| {
-        Some((file.strip_prefix(&here).unwrap_or(&file).display().to_string(), read_text(&file)?))
-    })
-}
 
 /// The macro in whose `#define` the error is. gcc says no more of one that a system header expanded.
 pub fn blamed_macro(error: &Diagnostic) -> Option<&str> {

@@ -11,7 +11,7 @@ use crate::diagnostics::Diagnostic;
 use crate::rules::{Failure, SourceFix};
 use crate::source::file::read_text;
 use crate::source::names;
-use crate::source::unit::{Include, Unit};
+use crate::source::unit::{Include, Place, Unit};
 
 pub struct Loss {
     pub need: Need,
@@ -40,15 +40,19 @@ pub fn losses(error: &Diagnostic, failure: &Failure) -> Option<Vec<Loss>> {
     let unit = units.iter().filter(is_from).find(is_in).or(units.iter().find(is_from)).or(units.first());
     let context = Context { error, failure, unit };
 
-    let loss = |written: &Written| {
-        let Meaning { name, header } = context.meaning(written)?;
+    let loss = |written: &Written, Meaning { name, header }| {
+        if own_names::is_suggested_elsewhere(&written.path, &header, error) {
+            return None;
+        }
         let mut need = Need { header, name, user: None };
         let (mut file_name, mut line) = (location.file.clone(), location.line);
         if let Some(unit) = unit {
             if is_in_standard_library {
-                (file_name, line) = first_mention(&need, unit)?;
+                (file_name, line) = file_and_line(&unit.mentions.get(need.name.rsplit("::").next()?)?.place)?;
             } else if !is_in(&unit) {
                 need.user = entry_to_library(error, unit);
+            } else if let Some(includer) = unit.includer_of_fragment(Path::new(&location.file)) {
+                (file_name, line) = file_and_line(includer)?;
             }
             let is_unmet = |unit: &Unit| !need.is_met_in(unit);
             if own_names::is_projects(&written.path, &need.header, error, file, unit) || !units.iter().any(is_unmet) {
@@ -57,7 +61,12 @@ pub fn losses(error: &Diagnostic, failure: &Failure) -> Option<Vec<Loss>> {
         }
         Some(Loss { fix: SourceFix::Include { file: file_name, line, header: need.header.clone() }, need })
     };
-    Some(suspects.iter().filter_map(loss).collect())
+    let with_rival = |written: &Written| {
+        let meaning = context.meaning(written)?;
+        let rival = context.rival(written, &meaning);
+        Some([loss(written, meaning)?].into_iter().chain(rival.and_then(|rival| loss(written, rival))))
+    };
+    Some(suspects.iter().filter_map(with_rival).flatten().collect())
 }
 
 fn is_standard_header(file: &str) -> bool {
@@ -67,8 +76,7 @@ fn is_standard_header(file: &str) -> bool {
         || names::is_header(below_include)
 }
 
-fn first_mention(need: &Need, unit: &Unit) -> Option<(String, u32)> {
-    let (file, offset) = &unit.mentions.get(need.name.rsplit("::").next()?)?.place;
+fn file_and_line((file, offset): &Place) -> Option<(String, u32)> {
     let line = read_text(file)?.get(..*offset)?.matches('\n').count() + 1;
     Some((file.display().to_string(), line.try_into().ok()?))
 }

@@ -40,6 +40,16 @@ impl Context<'_> {
         }
     }
 
+    /// Thrust's algorithm of the same name, which an unqualified call reaches if its arguments are Thrust's. With both
+    /// declared such a call is Thrust's or ambiguous; with std's alone it would loop over device memory on the host.
+    pub fn rival(&self, written: &Written, meaning: &Meaning) -> Option<Meaning> {
+        let unit = self.unit.filter(|_| matches!(meaning.header.as_str(), "algorithm" | "numeric" | "memory"))?;
+        let reads_thrust = unit.mentions.contains_key("thrust")
+            || unit.includes().any(|(_, include)| include.header.starts_with("thrust/"));
+        let name = (reads_thrust && !written.path.contains("::")).then(|| format!("thrust::{}", written.path))?;
+        Some(Meaning { header: self.header(&name, written, false)?, name })
+    }
+
     /// `std::chrono::steady_clock::now` is declared with its class.
     fn longest_known(&self, prefix: &str, path: &str, written: &Written) -> Option<Meaning> {
         let parts: Vec<_> = path.split("::").collect();

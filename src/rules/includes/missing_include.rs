@@ -41,6 +41,9 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     // A log may not show the compile's standard.
     let since = names::entries(name).first().map(|entry| entry.since).filter(|year| *year > 2011 && !failure.is_live);
     let finding = finding.fact_if("needs", since.map(|year| format!("-std=c++{} or later as well", year % 100)));
+    let may_be_hidden = !failure.is_live && header.ends_with(".h") && error.notes.is_empty();
+    let hidden = "if it is included already, define the macro that its manual names, such as _GNU_SOURCE";
+    let finding = finding.fact_if("note", may_be_hidden.then_some(hidden));
     let source_fixes: Vec<SourceFix> = losses.iter().map(|loss| loss.fix.clone()).collect();
     Some(
         Finding { source_fixes, ..finding }
@@ -52,10 +55,17 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
 fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {
     let units = Unit::all(draft.toolchain())?;
     let (mut met, mut additions) = (Vec::new(), Vec::new());
-    for need in subjects.iter().filter_map(|subject| Need::parse(subject)) {
-        if let Some(placed) = place(&need, &units).filter(|placed| !placed.is_empty()) {
-            add_new(&mut additions, placed);
-            met.push(need);
+    let needs = subjects.iter().filter_map(|subject| Need::parse(subject));
+    let placed: Vec<_> = needs.map(|need| (place(&need, &units), need)).collect();
+    // Without Thrust's beside it, std's function of that name could take a call that was Thrust's.
+    let lacks_rival = |need: &Need| {
+        let rival = need.name.replacen("std::", "thrust::", 1);
+        placed.iter().any(|(spots, other)| spots.is_none() && other.name == rival)
+    };
+    for (spots, need) in placed.iter().filter(|(_, need)| !lacks_rival(need)) {
+        if let Some(spots) = spots.as_ref().filter(|spots| !spots.is_empty()) {
+            add_new(&mut additions, spots.iter().cloned());
+            met.push(need.clone());
         }
     }
     let mut forced = String::new();

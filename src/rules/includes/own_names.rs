@@ -1,6 +1,7 @@
 //! Whether the project has its own use for a name that a library has too. Then the error is an ordinary mistake,
 //! and the library's function might take the call without a word.
 
+use super::cuda_libraries::is_theirs;
 use crate::diagnostics::Diagnostic;
 use crate::source::outline::{Declaration, Form};
 use crate::source::unit::{Step, Unit};
@@ -9,21 +10,48 @@ use crate::source::unit::{Step, Unit};
 pub fn is_projects(written: &str, header: &str, error: &Diagnostic, file: Option<&str>, unit: &Unit) -> bool {
     let is_global = written.starts_with("::");
     let word = written.trim_start_matches("::");
-    // Any declaration of these means the same, or clashes with the header aloud.
-    if matches!(header, "cstdint" | "stdint.h" | "cstddef" | "stddef.h") {
+    if is_unmistakable(header) {
         return false;
     }
     let could_be_meant = |declaration: &Declaration| match &declaration.class {
         None => !is_global || declaration.namespaces.is_empty(),
-        Some(class) => {
-            !is_global
-                && file.is_some_and(|file| Unit::alone(up_to(word, error, file)).outline.may_see_members_of(class))
-        }
+        Some(class) => !is_global && file.is_some_and(|file| sees_members(class, up_to(word, error, file), unit)),
     };
     let is_macro = |step: &Step| matches!(step, Step::Macro { name, body: Some(_), is_certain: true } if name == word);
     declarations(unit, word).any(could_be_meant)
         || unit.steps.iter().any(is_macro) && !unit.fallbacks.contains(word)
         || is_misspelt(word, error, unit)
+}
+
+/// The compiler found the name in a namespace that is not the toolchain's, in a library or a macro that we do not read.
+pub fn is_suggested_elsewhere(written: &str, header: &str, error: &Diagnostic) -> bool {
+    let is_foreign = |suggested: &str| {
+        let scope = suggested.strip_suffix(written).and_then(|scope| scope.strip_suffix("::"));
+        let root = scope.and_then(|scope| scope.trim_start_matches("::").split("::").next());
+        root.is_some_and(|root| !matches!(root, "" | "std") && !root.starts_with("__") && !is_theirs(root))
+    };
+    let alternatives = error.notes.iter().filter_map(|note| note.fits("'{}'").map(|[name]| name));
+    !written.contains("::")
+        && !is_unmistakable(header)
+        && suggestion(error).into_iter().chain(alternatives).any(is_foreign)
+}
+
+/// Any declaration of its names means the same, or clashes with the header aloud.
+fn is_unmistakable(header: &str) -> bool {
+    matches!(header, "cstdint" | "stdint.h" | "cstddef" | "stddef.h")
+}
+
+fn suggestion(error: &Diagnostic) -> Option<&str> {
+    error.fits("{}; did you mean '{}'").map(|[_, suggested]| suggested)
+}
+
+/// Whether `text` ends in a member of `class`, or in a function named like one, whose `Class::` may be forgotten.
+fn sees_members(class: &str, text: &str, unit: &Unit) -> bool {
+    let outline = Unit::alone(text).outline;
+    let function = outline.declarations.last().filter(|last| last.form == Form::Function && last.class.is_none());
+    let is_member =
+        |function: &Declaration| declarations(unit, &function.name).any(|own| own.class.as_deref() == Some(class));
+    outline.may_see_members_of(class) || function.is_some_and(is_member)
 }
 
 fn declarations<'a>(unit: &'a Unit, word: &'a str) -> impl Iterator<Item = &'a Declaration> {
@@ -43,11 +71,10 @@ fn up_to<'a>(word: &str, error: &Diagnostic, file: &'a str) -> &'a str {
 /// Written once, one slip away from a function of the project that nothing else calls.
 fn is_misspelt(word: &str, error: &Diagnostic, unit: &Unit) -> bool {
     let count = |word: &str| unit.mentions.get(word).map_or(0, |mention| mention.count);
-    let suggestion = error.fits::<2>("{}; did you mean '{}'").map(|[_, suggested]| suggested);
     let is_slip_from = |own: &Declaration| {
         // `xmalloc` and `Sleep` are wrappers, which call the real thing.
         let is_wrapper = own.name.ends_with(word) || own.name.eq_ignore_ascii_case(word);
-        let is_meant = suggestion == Some(&own.name) || count(&own.name) == 1;
+        let is_meant = suggestion(error) == Some(&own.name) || count(&own.name) == 1;
         own.class.is_none()
             && own.form == Form::Function
             && !is_wrapper

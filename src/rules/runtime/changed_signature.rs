@@ -1,9 +1,13 @@
+use std::collections::HashMap;
+
 use super::changes::Change;
 use super::restore;
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Diagnostic, Location};
 use crate::rules::{Docs, Draft, Failure, Finding, Reach, Repair, Rule};
 use crate::source::lists::applications_at;
+use crate::source::project;
 use crate::source::tokens::without_comments;
+use crate::source::unit::Step;
 use crate::source::words::identifiers;
 
 pub static RULE: Rule = Rule {
@@ -32,8 +36,15 @@ const ABOUT_ARGUMENTS: &[&str] = &["argument", "convert", "conversion", "paramet
 const SAME_COUNT: &[&str] = &["cuMemAdvise", "cudaMemAdvise", "cudaMemPrefetch", "cudaStream"];
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
+    let changes = called_as_before(error, failure);
+    let first = changes.first()?;
+    Some(first.finding().about(first.name).repairable_with(changes.iter().map(|change| change.name)))
+}
+
+/// The changed functions that the error shows to be called with their old arguments.
+pub fn called_as_before(error: &Diagnostic, failure: &Failure) -> Vec<Change> {
     if !ABOUT_ARGUMENTS.iter().any(|word| error.message.contains(word)) {
-        return None;
+        return Vec::new();
     }
     // Where an argument is a macro, gcc points at its definition, and the next notes at the call.
     // Later ones are about the function's declaration.
@@ -46,20 +57,26 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let named = named.filter(|_| failure.is_live || wants_more(error));
     let candidates = calls.iter().filter(is_old).map(|(change, _)| *change).chain(named);
     let is_sure = |change: &Change| !SAME_COUNT.iter().any(|name| change.name.starts_with(name)) || wants_more(error);
-    let changes: Vec<_> =
-        candidates.filter(is_sure).filter_map(|change| Change::behind(change.name, failure)).collect();
-    let first = changes.first()?;
-    Some(first.finding().about(first.name).repairable_with(changes.iter().map(|change| change.name)))
+    candidates.filter(is_sure).filter_map(|change| Change::behind(change.name, failure)).collect()
 }
 
 /// The changed function behind `cuMemPrefetchAsync_v2_ptsz` and the like.
 fn function(word: &str) -> Option<Change> {
+    // A call through a pointer shows only the type of the new parameter.
+    let word = if word.starts_with("CUctxCreateParams") { "cuCtxCreate" } else { word };
     Change::named(word.split('_').next().filter(|name| name.starts_with("cu"))?).filter(|change| change.rule == RULE.id)
 }
 
 /// Each call of a changed function that takes in the error's line, with its number of arguments.
 /// nvcc names no function, and points at the end of the call; its quoted line has the macros expanded.
 fn calls_at(error: &Diagnostic, failure: &Failure) -> Vec<(Change, usize)> {
+    let units = failure.toolchain().filter(|_| wants_more(error)).map(project::units).unwrap_or_default();
+    let aliases = units.iter().flat_map(|unit| &unit.steps).filter_map(|step| match step {
+        Step::Macro { name, body: Some(body), .. } => Some((name.as_str(), function(body)?)),
+        _ => None,
+    });
+    let aliases: HashMap<_, _> = aliases.collect();
+    let function = |word: &str| function(word).or_else(|| aliases.get(word).copied());
     let calls_in = |code: &str, line: u32| {
         let mut words: Vec<_> = identifiers(code).filter(|word| function(word).is_some()).collect();
         words.sort_unstable();
@@ -67,10 +84,9 @@ fn calls_at(error: &Diagnostic, failure: &Failure) -> Vec<(Change, usize)> {
         let calls = words.iter().flat_map(|word| applications_at(code, word, line).map(|call| (function(word), call)));
         calls.filter_map(|(change, call)| Some((change?, call.items.len()))).collect::<Vec<_>>()
     };
-    let in_file = error.location.as_ref().and_then(|place| {
-        Some(calls_in(&without_comments(failure.read(&place.file)?), place.line)).filter(|calls| !calls.is_empty())
-    });
-    in_file.or_else(|| Some(calls_in(error.source_line.as_ref()?, 1))).unwrap_or_default()
+    let in_file = |place: &Location| Some(calls_in(&without_comments(failure.read(&place.file)?), place.line));
+    let quoted = error.source_line.as_ref().map(|line| calls_in(line, 1));
+    error.location.as_ref().and_then(in_file).into_iter().chain(quoted).flatten().collect()
 }
 
 fn messages(error: &Diagnostic) -> impl Iterator<Item = &str> {

@@ -1,3 +1,4 @@
+use super::changed_signature::called_as_before;
 use super::changes::Change;
 use super::{device_prop, removed_function};
 use crate::diagnostics::Diagnostic;
@@ -28,7 +29,10 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     if let Some(change) = Change::unlinked_by(error, failure).filter(is_distinct) {
         return Some(change.finding_in_link());
     }
-    let change = Change::missed_by(error, failure).or_else(|| wider_size(error, failure)).filter(is_distinct)?;
+    let change = Change::missed_by(error, failure)
+        .or_else(|| wider_size(error, failure))
+        .or_else(|| called_as_before(error, failure).into_iter().next())
+        .filter(is_distinct)?;
     Some(change.finding().fact_if("toolkit", failure.cuda_version().map(|_| failure.cuda())))
 }
 

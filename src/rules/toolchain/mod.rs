@@ -8,6 +8,8 @@ mod host_compiler;
 mod host_headers;
 mod language;
 
+pub use language::older_standard;
+
 use super::{Draft, Rule};
 
 /// Repairs are applied in this order too, so those that make the command readable come first.

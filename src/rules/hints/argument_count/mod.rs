@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::stale_header::is_cuda_name;
 use crate::diagnostics::Diagnostic;
+use crate::rules::toolchain::older_standard;
 use crate::rules::{Docs, Failure, Finding, Rule};
 use line_up::{Item, Stretch, line_up};
 use report::Report;
@@ -46,6 +47,13 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
         return None;
     }
     let report = report::read(error)?;
+    // A template's parameter stands for the function, which may be CUDA's.
+    let instantiations = error.details.iter().chain(error.context.iter().map(|line| &line.message));
+    let is_through_pointer =
+        report.declared_at.is_none() && instantiations.into_iter().any(|line| line.contains("(*)("));
+    if is_through_pointer || (older_standard::RULE.recognise)(error, failure).is_some() {
+        return None;
+    }
     if !report.name.is_empty() {
         return judge(&report, error, failure);
     }

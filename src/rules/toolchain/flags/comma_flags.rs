@@ -1,4 +1,5 @@
 use super::first_flags;
+use super::host_flag_names::is_host_flag;
 use crate::command::{Arg, Command};
 use crate::diagnostics::Diagnostic;
 use crate::rules::toolchain::facts::{Gcc, direct_nvcc};
@@ -13,7 +14,8 @@ pub static RULE: Rule = Rule {
         cause: "`-Xcompiler \"$CXXFLAGS\"` is a comma-separated list to nvcc, and distributions' flags hold commas.",
         versions: "Any.",
         action: "Joins the pieces again and escapes the commas.",
-        safety: "The host compiler gets each flag as it was written.",
+        safety: "The host compiler gets each flag as it was written. A piece that may be the linker's or the compiler's, \
+                 such as `-O2`, gets a hint.",
         upstream: "Escape the commas, or write `-D…` and `-Xlinker …` instead.",
     },
     recognise,
@@ -22,9 +24,9 @@ pub static RULE: Rule = Rule {
 
 const HEADS: [&str; 3] = ["-Wp", "-Wl", "-Wa"];
 
-/// In `-Xcompiler=-Wl,--as-needed,-fPIC` the last comma is nvcc's own.
-const COMPILER_FLAGS: &[&str] =
-    &["-f", "-W", "-D", "-U", "-march", "-mtune", "-mavx", "-msse", "-pthread", "-std", "-O3", "-Os"];
+/// Options of the linker with one dash, which the compiler either lacks or passes on.
+const LINKER_OPTIONS: &[&str] = &["-z", "-rpath", "-soname", "-Bsymbolic", "-export-dynamic", "-Map", "-L", "-l"];
+const COMPILER_OPTIONS: &[&str] = &["-D", "-U", "-I", "-O3", "-Os", "-Og", "-Ofast", "-g", "-std"];
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let [head] = error.fits_any(&["unrecognized command-line option '{}'", "unrecognized command line option '{}'"])?;
@@ -32,7 +34,13 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let is_nvccs_doing = !command.is_known() || command.is_nvcc() && command.host().has(head);
     let cause = format!("nvcc splits -Xcompiler at commas, which cut {head},… apart");
     let fix = format!(r"escape them: -Xcompiler='{head}\,…'");
-    (HEADS.contains(&head) && is_nvccs_doing).then(|| Finding::new(cause, fix).repairable())
+    let finding = (HEADS.contains(&head) && is_nvccs_doing).then(|| Finding::new(cause, fix))?;
+    let is_clear = !command.is_known() || command.all("-Xcompiler").any(|arg| rejoined(arg, command).is_some());
+    Some(if is_clear {
+        finding.repairable()
+    } else {
+        finding.fact("note", "it is not clear which of the commas are nvcc's")
+    })
 }
 
 /// clang only warns of a lone `-Wp`, so the failure is certain with GCC alone.
@@ -43,11 +51,17 @@ fn foresee(toolchain: Toolchain) -> Option<Vec<String>> {
     (is_certain && direct_nvcc(command).is_some() && Gcc::hosting(toolchain).is_some()).then(Vec::new)
 }
 
-fn continues(flag: &str, piece: &str) -> bool {
-    match flag.split(',').next() {
-        Some("-Wp") => piece.starts_with("-D") || piece.starts_with("-U"),
-        Some("-Wl" | "-Wa") => HEADS.contains(&flag) || !COMPILER_FLAGS.iter().any(|start| piece.starts_with(start)),
-        _ => false,
+/// In `-Xcompiler=-Wl,--as-needed,-fPIC` the last comma is nvcc's own. `None` for a piece such as `-O2`, which may be
+/// either program's.
+fn continues(flag: &str, piece: &str) -> Option<bool> {
+    let starts = |options: &[&str]| options.iter().any(|start| piece.starts_with(start));
+    match flag.split(',').next()? {
+        "-Wp" => Some(starts(&["-D", "-U"])),
+        _ if HEADS.contains(&flag) || !piece.starts_with('-') => Some(true),
+        "-Wl" if starts(LINKER_OPTIONS) => Some(true),
+        "-Wa" if piece.starts_with("-m") => None,
+        _ if is_host_flag(piece) || starts(COMPILER_OPTIONS) => Some(false),
+        _ => piece.starts_with("--").then_some(true),
     }
 }
 
@@ -57,7 +71,9 @@ fn rejoined(arg: &Arg, command: &Command) -> Option<Vec<String>> {
     let (mut is_open, mut has_joined) = (false, false);
     for item in command.values_of(arg) {
         for (place, word) in shell_words::split(item.to_str()?).ok()?.into_iter().enumerate() {
-            if let Some(flag) = words.last_mut().filter(|flag| is_open && place == 0 && continues(flag, &word)) {
+            if let Some(flag) = words.last_mut().filter(|_| is_open && place == 0)
+                && continues(flag, &word)?
+            {
                 *flag = format!("{flag},{word}");
                 has_joined = true;
             } else {

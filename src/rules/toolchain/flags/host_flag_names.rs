@@ -51,9 +51,10 @@ pub fn is_nvcc_warning(kinds: &str) -> bool {
     kinds.split(',').any(|kind| is_nvccs(kind.trim_matches('"')))
 }
 
-/// The first of these linker options whose effect depends on where it stands.
-pub fn positional<'a>(options: &[&'a str]) -> Option<&'a str> {
-    let toggles_as_needed = options.contains(&"--as-needed") && options.contains(&"--no-as-needed");
+/// The first of these linker options whose effect depends on where it stands among them and `others`.
+pub fn positional<'a>(options: &[&'a str], others: &[&str]) -> Option<&'a str> {
+    let toggles_as_needed =
+        ["--as-needed", "--no-as-needed"].iter().all(|way| options.contains(way) || others.contains(way));
     let is_positional = |option: &&str| {
         option.starts_with('-') && POSITIONAL.contains(&option.trim_start_matches('-'))
             || toggles_as_needed && option.ends_with("as-needed")

@@ -82,7 +82,9 @@ fn is_rejected(arg: &Arg, forwards: bool) -> bool {
 
 fn positional_linker_option(command: &Command) -> Option<String> {
     let lists = rejected(command).filter(|arg| arg.name() == "-Wl,");
-    positional(&lists.flat_map(|arg| arg.text().split(',')).collect::<Vec<_>>()).map(str::to_owned)
+    let staying = command.all("-Xlinker").flat_map(|arg| arg.text().split(','));
+    let moving: Vec<_> = lists.flat_map(|arg| arg.text().split(',')).collect();
+    positional(&moving, &staying.collect::<Vec<_>>()).map(str::to_owned)
 }
 
 fn foresee(toolchain: Toolchain) -> Option<Vec<String>> {
@@ -106,6 +108,10 @@ fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
     };
     command.rewrite(|arg| {
         let words = match arg.name() {
+            // As nvcc's own option it keeps its place among the others, which go after the host's.
+            "-isystem" if is_rejected(arg, forwards) && !arg.text().contains(',') => {
+                return Some(vec!["-isystem".into(), arg.value()?.to_owned()]);
+            }
             _ if is_rejected(arg, forwards) => arg.words().to_vec(),
             name if is_rival(arg) => vec![format!("{name}{}", arg.text()).into()],
             _ => return None,

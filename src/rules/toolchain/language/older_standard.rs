@@ -26,7 +26,7 @@ struct Change {
     older: &'static str,
     language: Language,
     is_default: fn(&HostCompiler) -> bool,
-    breaks: fn(&Diagnostic) -> bool,
+    breaks: fn(&Diagnostic, &Failure) -> bool,
 }
 
 /// Oldest first: where two are needed, the older standard covers both.
@@ -64,7 +64,7 @@ impl Change {
 }
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
-    let change = CHANGES.iter().find(|change| (change.breaks)(error) && change.concerns(failure.command))?;
+    let change = CHANGES.iter().find(|change| (change.breaks)(error, failure) && change.concerns(failure.command))?;
     let Change { newer, older, .. } = change;
     let cause = match failure.host() {
         Some(host) => (change.is_default)(&host)

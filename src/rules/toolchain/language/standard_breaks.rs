@@ -1,19 +1,21 @@
 //! Errors that each new standard gives to code written for the one before.
 
 use crate::diagnostics::Diagnostic;
+use crate::rules::Failure;
+use crate::source::project;
 
 #[rustfmt::skip]
 const ALLOCATOR_MEMBERS: &[&str] =
     &["construct", "destroy", "rebind", "address", "max_size", "pointer", "const_pointer", "reference", "const_reference"];
 
-pub fn cxx17_breaks(error: &Diagnostic) -> bool {
+pub fn cxx17_breaks(error: &Diagnostic, _: &Failure) -> bool {
     let is_std_byte = || error.notes.iter().any(|note| note.message.contains("std::byte"));
     error.message.starts_with("ISO C++17 does not allow")
         || error.message.ends_with("is forbidden in C++17")
         || error.message == "reference to 'byte' is ambiguous" && is_std_byte()
 }
 
-pub fn cxx20_breaks(error: &Diagnostic) -> bool {
+pub fn cxx20_breaks(error: &Diagnostic, failure: &Failure) -> bool {
     let says = |words| error.message.contains(words);
     let starts = |words| error.message.starts_with(words);
     lacks_allocator_member(error)
@@ -21,8 +23,11 @@ pub fn cxx20_breaks(error: &Diagnostic) -> bool {
         || error.fits("expected {} before '{}'").is_some_and(|[_, word]| matches!(word, "concept" | "requires"))
         || error.fits("call of overloaded '{}(").is_some_and(|[name]| matches!(name, "lerp" | "midpoint"))
         || starts("no match for 'operator>>'") && says("stream") && error.message.ends_with("and 'char*')")
-        || (says("convert") || says("conversion from")) && says("'const char8_t")
+        || (says("convert") || says("conversion from") || starts("no match")) && says("char8_t")
         || starts("use of deleted function") && says("operator<<") && says("char8_t")
+        || says("conflicts with a previous declaration")
+            && error.notes.iter().any(|note| note.message.contains(" std::lerp("))
+        || is_no_longer_converted(error, failure)
 }
 
 fn lacks_allocator_member(error: &Diagnostic) -> bool {
@@ -56,11 +61,35 @@ fn is_no_longer_an_aggregate(error: &Diagnostic) -> bool {
         && candidates().all(|line| is_trivial(&line) || is_implicit(&line))
 }
 
-pub fn c23_breaks(error: &Diagnostic) -> bool {
-    let has_empty_list =
-        |note: &Diagnostic| note.source_line.as_ref().is_some_and(|line| line.replace(' ', "").contains("()"));
-    let was_unprototyped =
-        error.message.contains("; expected 0, have") || error.message.starts_with("conflicting types for");
-    error.notes.iter().any(|note| note.message.contains("is a keyword with '-std=c23' onwards"))
-        || was_unprototyped && error.notes.iter().any(has_empty_list)
+/// The same, where gcc lists no constructors.
+fn is_no_longer_converted(error: &Diagnostic, failure: &Failure) -> bool {
+    error.fits("could not convert '{}' from '<brace-enclosed initializer list>' to '{}'").is_some_and(|[_, class]| {
+        let class = class.rsplit("::").next().unwrap_or(class);
+        ["default", "delete"].iter().any(|way| project_has(&format!("{class}()={way};"), failure))
+    })
+}
+
+/// An empty parameter list, which took any arguments, now means `(void)`.
+pub fn c23_breaks(error: &Diagnostic, failure: &Failure) -> bool {
+    let quotes = |place: &Diagnostic, list: &str| {
+        place.source_line.as_ref().is_some_and(|line| line.replace(' ', "").contains(list))
+    };
+    let is_noted = |list| error.notes.iter().any(|note| quotes(note, list));
+    let says = |words| error.message.contains(words);
+    let names_void = || says("(void)") || error.notes.iter().any(|note| note.message.contains("(void)"));
+    if error.message.starts_with("conflicting types for") {
+        is_noted("()") || names_void() && quotes(error, "()")
+    } else if says("; expected 0, have") || says("incompatible pointer type") && names_void() {
+        // The list may be in a typedef or a struct that no note shows.
+        is_noted("()") || !is_noted("(void)") && project_has(")()", failure)
+    } else {
+        error.notes.iter().any(|note| note.message.contains("is a keyword with '-std=c23' onwards"))
+    }
+}
+
+/// Whether a file of the project has this text, spaces aside.
+fn project_has(text: &str, failure: &Failure) -> bool {
+    failure
+        .toolchain()
+        .is_some_and(|toolchain| project::texts(toolchain).any(|(_, file)| file.replace(' ', "").contains(text)))
 }
