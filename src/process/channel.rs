@@ -23,6 +23,12 @@ impl Channel {
         if io::stderr().is_terminal() { Self::terminal().or_else(|_| Self::pipe()) } else { Self::pipe() }
     }
 
+    /// Replaces the content of `buffer` with what is waiting, up to its capacity.
+    pub fn read(&self, buffer: &mut Vec<u8>) {
+        buffer.clear();
+        let _ = rustix::io::read(&self.ours, rustix::buffer::spare_capacity(buffer));
+    }
+
     fn terminal() -> io::Result<Self> {
         let pair = nix::pty::openpty(None, None)?;
         for end in [&pair.master, &pair.slave] {

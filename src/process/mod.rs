@@ -98,7 +98,8 @@ impl Job<'_> {
         let channels: Vec<_> =
             [(Stream::Stderr, &stderr)].into_iter().chain(stdout.iter().map(|c| (Stream::Stdout, c))).collect();
 
-        let mut buffer = [0; 16 << 10];
+        // Left unwritten, so that a silent compile never has its pages mapped.
+        let mut buffer = Vec::with_capacity(16 << 10);
         let mut is_pause_due = false;
         let ending = loop {
             let watched = channels.iter().map(|(_, channel)| channel.ours.as_fd()).chain([signals.as_fd()]);
@@ -110,11 +111,11 @@ impl Job<'_> {
                 stop = watcher.as_mut().is_some_and(|watcher| watcher.paused());
             }
             for ((stream, channel), _) in channels.iter().zip(&watched).filter(|(_, fd)| fd.any() == Some(true)) {
-                let length = nix::unistd::read(&channel.ours, &mut buffer).unwrap_or(0);
-                output.push(*stream, &buffer[..length]);
+                channel.read(&mut buffer);
+                output.push(*stream, &buffer);
                 if let Some(watcher) = watcher.as_mut().filter(|_| *stream == Stream::Stderr) {
                     is_pause_due = true;
-                    stop |= watcher.saw(&buffer[..length]);
+                    stop |= watcher.saw(&buffer);
                 }
             }
             if watched.last().is_some_and(|fd| fd.any() == Some(true))
@@ -129,8 +130,11 @@ impl Job<'_> {
         };
         for (stream, channel) in channels {
             for _ in 0..LAST_READS {
-                let Ok(length @ 1..) = nix::unistd::read(&channel.ours, &mut buffer) else { break };
-                output.push(stream, &buffer[..length]);
+                channel.read(&mut buffer);
+                if buffer.is_empty() {
+                    break;
+                }
+                output.push(stream, &buffer);
             }
         }
         Ok(ending)

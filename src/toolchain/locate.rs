@@ -52,7 +52,10 @@ pub fn compiler(wanted: &OsStr, settings: &Settings) -> Result<Compiler, NotFoun
         let is_remembered = name.to_str().is_some_and(|name| settings.programs.contains_key(name));
         (tool(name, settings).map_err(|why| if is_remembered { why } else { missing(name, NOT_ON_PATH, role) })?, name)
     };
-    Ok(identify(found, typed, role))
+    // gcc looks itself up on PATH by argv[0], where it must not find us, as it would under `cudashim run`.
+    let may_be_first = !is_path(typed) && settings.programs.is_empty();
+    let is_first = may_be_first && programs_on_path(typed).next().is_some_and(|first| first == found);
+    Ok(identify(found, is_first.then_some(typed), role))
 }
 
 const NOT_ON_PATH: &str = "is not on PATH, apart from cudashim itself";
@@ -108,18 +111,20 @@ fn missing(name: &OsStr, problem: &str, role: Option<Role>) -> NotFound {
     NotFound(format!("{} {problem}; {advice}", name.display()))
 }
 
-fn identify(mut path: PathBuf, typed: &OsStr, role: Option<Role>) -> Compiler {
+fn identify(mut path: PathBuf, mut typed: Option<&OsStr>, role: Option<Role>) -> Compiler {
     let by_name = |path: &Path| Name::of(path.as_os_str());
     let driver = by_name(&path).and_then(|name| name.driver).or_else(|| by_name(&through_links(&path))?.driver);
     let driver = driver.unwrap_or(if role == Some(Role::Cuda) { Driver::Nvcc } else { Driver::Gcc });
     // nvcc looks for its profile beside the path it was started by, so through a link it loses its headers.
     let has_profile = |nvcc: &Path| nvcc.with_file_name("nvcc.profile").exists();
-    if driver == Driver::Nvcc && path.is_symlink() && !has_profile(&path) {
-        path = path.canonicalize().ok().filter(|real| has_profile(real)).unwrap_or(path);
+    if driver == Driver::Nvcc
+        && path.is_symlink()
+        && !has_profile(&path)
+        && let Some(real) = path.canonicalize().ok().filter(|real| has_profile(real))
+    {
+        (path, typed) = (real, None);
     }
-    // gcc looks itself up on PATH by argv[0], where it must not find us.
-    let is_first = !is_path(typed) && programs_on_path(typed).next().is_some_and(|first| first == path);
-    let called_as = if is_first { typed.to_owned() } else { path.clone().into() };
+    let called_as = typed.unwrap_or(path.as_os_str()).to_owned();
     let role = by_name(&path).map(|name| name.role).or(role).unwrap_or(Role::Cxx);
     Compiler { path, called_as, driver, role }
 }

@@ -25,19 +25,27 @@ pub struct Change {
     pub detail: &'static str,
 }
 
-static CHANGES: LazyLock<FxHashMap<&str, Change>> = LazyLock::new(|| {
-    let groups = include_str!("../../../data/cuda-api-changes.tsv").split("\n@").skip(1);
-    groups.filter_map(group).flatten().map(|change| (change.name, change)).collect()
+const TABLE: &str = include_str!("../../../data/cuda-api-changes.tsv");
+
+/// Where each name is in the table. Any undeclared name is looked up, so no more than this is made ready.
+static PLACES: LazyLock<FxHashMap<&str, usize>> = LazyLock::new(|| {
+    let starts = || memchr::memchr_iter(b'\n', TABLE.as_bytes()).map(|end| end + 1);
+    let mut places = FxHashMap::with_capacity_and_hasher(starts().count(), Default::default());
+    let name = |at: usize| Some(&TABLE[at..at + memchr::memchr2(b'\t', b'\n', &TABLE.as_bytes()[at..])?]);
+    places.extend(starts().filter_map(|at| Some((name(at).filter(|name| !name.starts_with(['#', '@']))?, at))));
+    places
 });
 
-fn group(text: &'static str) -> Option<impl Iterator<Item = Change>> {
-    let mut lines = text.lines();
-    let [rule, what, before, since, header, advice] = lines.next()?.split('\t').collect::<Vec<_>>().try_into().ok()?;
-    let (before, since) = (Version::parse(before)?, Version::parse(since)?);
-    Some(lines.map(move |line| {
-        let (name, detail) = line.split_once('\t').unwrap_or((line, ""));
-        Change { name, rule, is_removed: what == "removed", before, since, header, advice, detail }
-    }))
+/// A line of the table, under the nearest heading above it.
+fn change_at(at: usize) -> Option<Change> {
+    let heading = TABLE
+        [memchr::memchr_iter(b'@', &TABLE.as_bytes()[..at]).rfind(|&mark| TABLE[..mark].ends_with('\n'))? + 1..]
+        .lines()
+        .next()?;
+    let [rule, what, before, since, header, advice] = heading.split('\t').collect::<Vec<_>>().try_into().ok()?;
+    let (before, since, line) = (Version::parse(before)?, Version::parse(since)?, TABLE[at..].lines().next()?);
+    let (name, detail) = line.split_once('\t').unwrap_or((line, ""));
+    Some(Change { name, rule, is_removed: what == "removed", before, since, header, advice, detail })
 }
 
 /// The release whose headers a command reads, even from the compiler's default folders.
@@ -56,7 +64,7 @@ pub fn is_after(last: Version, failure: &Failure) -> bool {
 
 impl Change {
     pub fn named(name: &str) -> Option<Self> {
-        CHANGES.get(name).copied()
+        change_at(*PLACES.get(name)?)
     }
 
     /// The change to `name`, if the failure's release has it.
@@ -147,11 +155,14 @@ mod tests {
     use super::*;
     use crate::{rules, shims};
 
+    fn all() -> impl Iterator<Item = Change> {
+        PLACES.keys().filter_map(|name| Change::named(name))
+    }
+
     #[test]
     fn every_name_is_read_and_has_a_rule() {
-        let text = include_str!("../../../data/cuda-api-changes.tsv");
-        assert_eq!(CHANGES.len(), text.lines().filter(|line| !line.starts_with(['#', '@'])).count());
-        for change in CHANGES.values().filter(|change| change.rule != "none") {
+        assert_eq!(all().count(), TABLE.lines().filter(|line| !line.starts_with(['#', '@'])).count());
+        for change in all().filter(|change| change.rule != "none") {
             assert!(rules::all().any(|rule| rule.id == change.rule), "{change:?}");
         }
     }
@@ -173,8 +184,8 @@ mod tests {
             .collect();
         sections.sort_unstable();
         sections.dedup();
-        let has_sections = |change: &&Change| headers.iter().any(|path| path.starts_with(change.rule));
-        let mut restored: Vec<_> = CHANGES.values().filter(has_sections).map(|change| change.name).collect();
+        let has_sections = |change: &Change| headers.iter().any(|path| path.starts_with(change.rule));
+        let mut restored: Vec<_> = all().filter(has_sections).map(|change| change.name).collect();
         restored.sort_unstable();
         assert_eq!(sections, restored);
     }
