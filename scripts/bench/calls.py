@@ -1,5 +1,6 @@
 """The time added to a passing call of a compiler that does nothing, against ccache's when disabled."""
 
+import os
 import shutil
 import subprocess
 from collections.abc import Sequence
@@ -9,6 +10,15 @@ from bench.measure import Bench, Call, heading, row
 from places import toolchain
 
 ROUNDS = 200
+# The least that a wrapper can do and still see how the compiler ends.
+FLOOR = """\
+#include <spawn.h>
+#include <sys/wait.h>
+int main(int count, char** words, char** environment) {
+  pid_t child;
+  return posix_spawn(&child, words[1], 0, 0, words + 1, environment) || wait(0) != child;
+}
+"""
 
 
 def flags(count: int) -> list[str]:
@@ -37,6 +47,8 @@ def entry_points(bench: Bench, real: Path) -> dict[str, Call]:
     cxx, nvcc, link = real / "g++", real / "nvcc", bench.work / "links/g++"
     link.parent.mkdir()
     link.symlink_to(bench.cudashim)
+    floor = bench.work / "floor"
+    subprocess.run(["gcc", "-O2", "-static", bench.write("floor.c", FLOOR), "-o", floor], check=True)
 
     def in_folder(compiler: Path) -> str:
         words = [bench.cudashim, Path("path"), compiler]
@@ -49,6 +61,7 @@ def entry_points(bench: Bench, real: Path) -> dict[str, Call]:
         "bare": Call([cxx]),
         "ccache 4.7": Call(["/usr/bin/ccache", cxx], {"CCACHE_DISABLE": "1"}),
         "ccache 4.14": Call([toolchain("tools") / "bin/ccache", cxx], {"CCACHE_DISABLE": "1"}),
+        "the floor: spawn and wait, in C": Call([floor, cxx]),
         "`cudashim g++`": Call([bench.cudashim, cxx]),
         "`cudashim-cxx`": Call([bench.programs / "cudashim-cxx"], {"CUDASHIM_CXX": str(cxx)}),
         "`cudashim-nvcc`": Call([bench.programs / "cudashim-nvcc"], {"CUDA_HOME": str(real.parent)}),
@@ -60,8 +73,17 @@ def entry_points(bench: Bench, real: Path) -> dict[str, Call]:
     }
 
 
+def forget(program: str | Path) -> None:
+    """A file just written sits in the page cache in large pieces, which map faster than those read from disk."""
+    with open(program, "rb") as file:
+        os.fsync(file.fileno())
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 def run(bench: Bench) -> None:
     entries = entry_points(bench, idle_compilers(bench))
+    for entry in entries.values():
+        forget(entry.words[0])
     options = bench.write("options", "\n".join(flags(300)))
     shapes: dict[str, Sequence[str]] = {
         "10 arguments": flags(10),
@@ -85,5 +107,5 @@ def run(bench: Bench) -> None:
             peer = min(costs["ccache 4.7"].wall, costs["ccache 4.14"].wall) - costs["bare"].wall
             cells.append(f"{added * 1000:.2f} ms, {added / peer:.2f}x")
         row(name, *cells)
-    peak = max(bench.peak_megabytes(call(name, flags(300))) for name in list(entries)[3:-1])
+    peak = max(bench.peak_megabytes(call(name, flags(300))) for name in list(entries)[4:-1])
     print(f"\nPeak memory of a passing call: {peak:.1f} MB")
