@@ -1,6 +1,7 @@
 //! Matching messages, and the few that every compiler has its own words for.
 
 use super::Diagnostic;
+use crate::source::words::is_name_part;
 
 /// Matches the start of `text` against a template in which each `{}` stands for any text, as little as will do.
 /// Anchoring keeps a message that merely quotes an error from matching it.
@@ -89,7 +90,7 @@ impl Diagnostic {
             let [whole] = self.fits_any(UNQUALIFIED)?;
             Some(whole.rsplit_once("::").map_or([whole, ""], |(scope, name)| [name, scope]))
         })?;
-        let is_identifier = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let is_identifier = !name.is_empty() && name.chars().all(is_name_part);
         is_identifier.then_some(Undeclared { scope: scope.trim_start_matches("::"), name })
     }
 

@@ -10,11 +10,13 @@ use crate::source::tokens::{Token, included, tokens};
 pub fn edits(text: &str, headers: &[(&str, usize)], is_dot_h: bool) -> Option<Vec<Edit>> {
     let ending = if text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r')) { "\r\n" } else { "\n" };
     let is_read_by_c = may_be_read_by_c(text, is_dot_h);
+    let is_for_c = |header: &str| {
+        is_read_by_c || c_spelling(header).is_some_and(|twin| headers.iter().any(|(other, _)| *other == twin))
+    };
     // In C++, C's spelling of these two brings more overloads.
     let has_twin = |header: &str| !matches!(header, "cmath" | "cstdlib") && !text.contains("std::");
     let spell = |header: &str| {
-        let is_for_c = |twin: &String| is_read_by_c || headers.iter().any(|(other, _)| other == twin);
-        c_spelling(header).filter(|twin| has_twin(header) && is_for_c(twin)).unwrap_or_else(|| header.to_owned())
+        c_spelling(header).filter(|_| has_twin(header) && is_for_c(header)).unwrap_or_else(|| header.to_owned())
     };
     let mut wanted: Vec<_> = headers.iter().map(|(header, due)| (spell(header), *due)).collect();
     wanted.sort();
@@ -22,12 +24,11 @@ pub fn edits(text: &str, headers: &[(&str, usize)], is_dot_h: bool) -> Option<Ve
     wanted.iter().all(|(header, _)| is_plain_path(header)).then_some(())?;
     let edit = |(header, due): &(String, usize)| {
         let mut line = format!("#include <{header}>{ending}");
-        if (is_read_by_c || headers.iter().any(|(other, _)| c_spelling(header).as_deref() == Some(other)))
-            && is_cxx_header(header)
-        {
+        let is_hidden_from_c = is_for_c(header) && is_cxx_header(header);
+        if is_hidden_from_c {
             line = format!("#ifdef __cplusplus{ending}{line}#endif{ending}");
         }
-        let at = place(text, header, *due).filter(|_| !line.starts_with("#ifdef") || !text.contains(&line))?;
+        let at = place(text, header, *due).filter(|_| !is_hidden_from_c || !text.contains(&line))?;
         Some(Edit { range: at..at, text: line })
     };
     Some(wanted.iter().filter_map(edit).collect())

@@ -10,6 +10,7 @@ use super::{own_names, symptoms};
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Failure, SourceFix};
 use crate::source::file::read_text;
+use crate::source::lists::line_of;
 use crate::source::names;
 use crate::source::unit::{Include, Place, Unit};
 
@@ -77,8 +78,7 @@ fn is_standard_header(file: &str) -> bool {
 }
 
 fn file_and_line((file, offset): &Place) -> Option<(String, u32)> {
-    let line = read_text(file)?.get(..*offset)?.matches('\n').count() + 1;
-    Some((file.display().to_string(), line.try_into().ok()?))
+    Some((file.display().to_string(), line_of(read_text(file)?.get(..*offset)?, *offset)))
 }
 
 /// The library header, of those the project includes, through which the error's file was reached.
