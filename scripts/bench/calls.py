@@ -10,6 +10,8 @@ from bench.measure import Bench, Call, heading, row
 from places import toolchain
 
 ROUNDS = 200
+# The entry points before it are the bare compiler, the peers and the floor.
+FIRST_OF_OURS = 4
 # The least that a wrapper can do and still see how the compiler ends.
 FLOOR = """\
 #include <spawn.h>
@@ -54,8 +56,8 @@ def entry_points(bench: Bench, real: Path) -> dict[str, Call]:
         words = [bench.cudashim, Path("path"), compiler]
         return subprocess.run(words, env=bench.environment(), capture_output=True, text=True, check=True).stdout.strip()
 
-    def with_pins(count: int) -> Call:
-        return Call([bench.cudashim, cxx], {"CUDASHIM_CONFIG": str(bench.write(f"{count}.toml", pins(count)))})
+    def with_pins(count: int, *words: str | Path) -> Call:
+        return Call(words, {"CUDASHIM_CONFIG": str(bench.write(f"{count}.toml", pins(count)))})
 
     return {
         "bare": Call([cxx]),
@@ -68,8 +70,9 @@ def entry_points(bench: Bench, real: Path) -> dict[str, Call]:
         "a link named `g++`": Call([link], {"PATH": f"{link.parent}:{real}:/usr/bin:/bin"}),
         "`g++` under `run`": Call([in_folder(cxx)]),
         "`nvcc` under `run`": Call([in_folder(nvcc)]),
-        "`cudashim g++`, 1,000 pins": with_pins(1_000),
-        "`cudashim g++`, 10,000 pins": with_pins(10_000),
+        "`cudashim g++`, 1,000 pins": with_pins(1_000, bench.cudashim, cxx),
+        "`nvcc` under `run`, 1,000 pins": with_pins(1_000, in_folder(nvcc)),
+        "`cudashim g++`, 10,000 pins": with_pins(10_000, bench.cudashim, cxx),
     }
 
 
@@ -80,10 +83,9 @@ def forget(program: str | Path) -> None:
         os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
-def run(bench: Bench) -> None:
+def calls_by_shape(bench: Bench) -> dict[str, dict[str, Call]]:
+    """For each shape of command, the call through each entry point."""
     entries = entry_points(bench, idle_compilers(bench))
-    for entry in entries.values():
-        forget(entry.words[0])
     options = bench.write("options", "\n".join(flags(300)))
     shapes: dict[str, Sequence[str]] = {
         "10 arguments": flags(10),
@@ -98,7 +100,15 @@ def run(bench: Bench) -> None:
         words = ["-forward-unknown-to-host-compiler", *(["-optf", str(options)] if len(words) == 1 else words)]
         return Call([*entries[name].words, *words, "-c", "src/main.cu", "-o", "main.o"], entries[name].env)
 
-    columns = [bench.medians({name: call(name, words) for name in entries}, ROUNDS) for words in shapes.values()]
+    return {shape: {name: call(name, words) for name in entries} for shape, words in shapes.items()}
+
+
+def run(bench: Bench) -> None:
+    shapes = calls_by_shape(bench)
+    entries = shapes["300 arguments"]
+    for entry in entries.values():
+        forget(entry.words[0])
+    columns = [bench.medians(calls, ROUNDS) for calls in shapes.values()]
     heading("Added to a call", *shapes)
     for name in list(entries)[1:]:
         cells = []
@@ -107,5 +117,5 @@ def run(bench: Bench) -> None:
             peer = min(costs["ccache 4.7"].wall, costs["ccache 4.14"].wall) - costs["bare"].wall
             cells.append(f"{added * 1000:.2f} ms, {added / peer:.2f}x")
         row(name, *cells)
-    peak = max(bench.peak_megabytes(call(name, flags(300))) for name in list(entries)[4:-1])
+    peak = max(bench.peak_megabytes(call) for call in list(entries.values())[FIRST_OF_OURS:-1])
     print(f"\nPeak memory of a passing call: {peak:.1f} MB")

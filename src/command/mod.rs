@@ -72,7 +72,7 @@ impl Command {
         if is_nvcc {
             reader.variable(read::PREPEND_VARIABLE)?;
         }
-        reader.words(&mut words.into_iter(), None, 0)?;
+        reader.words(words.into_iter(), None)?;
         if is_nvcc {
             reader.variable(read::APPEND_VARIABLE)?;
         }

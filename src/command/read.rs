@@ -36,18 +36,13 @@ impl<'a> Reader<'a> {
     pub fn variable(&mut self, name: &'static str) -> Option<()> {
         let Some(text) = std::env::var_os(name) else { return Some(()) };
         let bundle = self.open(Bundle { words: Vec::new(), variable: Some(name), intact: true });
-        self.words(&mut response::split_variable(text.as_bytes()).map(|word| word.value), Some(bundle), 0)
+        self.words(response::split_variable(text.as_bytes()).map(|word| word.value), Some(bundle))
     }
 
-    pub fn words(
-        &mut self,
-        words: &mut dyn Iterator<Item = OsString>,
-        bundle: Option<u16>,
-        depth: usize,
-    ) -> Option<()> {
+    pub fn words(&mut self, words: impl Iterator<Item = OsString>, bundle: Option<u16>) -> Option<()> {
         self.command.args_mut().reserve(words.size_hint().0);
         for arg in arguments(self.command.driver(), words) {
-            self.argument(arg, bundle, depth)?;
+            self.argument(arg, bundle, 0)?;
         }
         Some(())
     }

@@ -44,7 +44,8 @@ pub fn run(compiler: Compiler, args: Vec<OsString>, mut settings: Settings) -> R
         // ccache's own links lead back here, and it must still learn which compiler it is caching.
         (settings.deny, settings.launcher, settings.toolkit) = (RuleSet::all(), Vec::new(), None);
     }
-    let settings = &settings;
+    // We exit next, and freeing this or each argument would only add to the call.
+    let settings = &*ManuallyDrop::new(settings);
     let launcher = Launcher::find(settings)?;
     let count = args.len();
     let work = || {
@@ -52,7 +53,6 @@ pub fn run(compiler: Compiler, args: Vec<OsString>, mut settings: Settings) -> R
         command.inputs().next()?;
         real_paths::restore(&mut command);
         chosen_toolkit::put_first(&mut command, settings);
-        // We exit next, and freeing each argument would only add to the call.
         Some(wrapped(&ManuallyDrop::new(command), launcher.as_ref(), is_for_cache, settings))
     };
     let words = || std::env::args_os().rev().take(count).rev().map(Cow::Owned).collect();

@@ -3,29 +3,29 @@
 pub mod channel;
 mod output;
 mod signals;
+mod spawn;
 pub mod start;
 mod status;
 pub mod stdin;
 pub mod tree;
 
 use std::borrow::Cow;
-use std::ffi::{CStr, OsStr, OsString};
+use std::ffi::{OsStr, OsString};
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
-use std::os::unix::ffi::OsStrExt;
+use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
-use nix::spawn::{PosixSpawnAttr, PosixSpawnFileActions, PosixSpawnFlags, posix_spawn};
-use nix::sys::signal::{SigSet, Signal};
+use nix::sys::signal::Signal;
 use nix::sys::wait::{WaitPidFlag, waitpid};
 use nix::unistd::Pid;
 
 use channel::Channel;
 pub use output::{Output, Stream};
 use signals::Signals;
+use spawn::spawn;
 pub use start::ExitCode;
 pub use status::Status;
 
@@ -92,7 +92,8 @@ impl Job<'_> {
         let signals = Signals::catch()?;
         let stderr = Channel::like_stderr()?;
         let stdout = if merged { None } else { Some(Channel::pipe()?) };
-        let child = self.spawn(&signals, Some([&stdout.as_ref().unwrap_or(&stderr).theirs, &stderr.theirs]))?;
+        let child =
+            spawn(self, &signals.mask_before, Some([&stdout.as_ref().unwrap_or(&stderr).theirs, &stderr.theirs]))?;
         let _on_panic = tree::EndOnPanic(child);
         // Their ends stay open here too, so only the child's exit wakes us, not each pipe's closing.
         let channels: Vec<_> =
@@ -143,7 +144,7 @@ impl Job<'_> {
     /// Runs on our own stdout and stderr, passing on any signal sent to us alone.
     pub fn run(&self) -> io::Result<Status> {
         let signals = Signals::catch()?;
-        let child = self.spawn(&signals, None)?;
+        let child = spawn(self, &signals.mask_before, None)?;
         loop {
             let _ = poll(&mut [PollFd::new(signals.as_fd(), PollFlags::POLLIN)], PollTimeout::NONE);
             // The terminal sends Ctrl-C to the whole group, and some builds take a second one as "abort".
@@ -157,37 +158,6 @@ impl Job<'_> {
             }
         }
     }
-
-    fn spawn(&self, signals: &Signals, outputs: Option<[&OwnedFd; 2]>) -> io::Result<Pid> {
-        let mut actions = PosixSpawnFileActions::init()?;
-        for (descriptor, number) in outputs.into_iter().flatten().zip(1..) {
-            actions.add_dup2(descriptor.as_raw_fd(), number)?;
-        }
-        let mut attributes = PosixSpawnAttr::init()?;
-        attributes.set_sigmask(&signals.mask_before)?;
-        attributes.set_sigdefault(&SigSet::from(Signal::SIGPIPE))?;
-        attributes.set_flags(PosixSpawnFlags::POSIX_SPAWN_SETSIGMASK | PosixSpawnFlags::POSIX_SPAWN_SETSIGDEF)?;
-
-        let is_changed = |name: &OsStr| self.environment.iter().any(|(changed, _)| changed == name);
-        let inherited = std::env::vars_os().filter(|(name, _)| !is_changed(name));
-        let set = self.environment.iter().filter_map(|(name, value)| Some((name.clone(), value.clone()?)));
-        let (mut environment, mut words) =
-            (Vec::new(), Vec::with_capacity(self.words.iter().map(|word| word.len() + 1).sum()));
-        for (name, value) in inherited.chain(set) {
-            [name.as_bytes(), b"=", value.as_bytes(), b"\0"].into_iter().for_each(|part| environment.extend(part));
-        }
-        for word in &self.words {
-            [word.as_bytes(), b"\0"].into_iter().for_each(|part| words.extend(part));
-        }
-        Ok(posix_spawn(&self.program, &actions, &attributes, &c_strings(&words), &c_strings(&environment))?)
-    }
-}
-
-/// One buffer for all spares an allocation for each.
-fn c_strings(mut packed: &[u8]) -> Vec<&CStr> {
-    let next =
-        || CStr::from_bytes_until_nul(packed).ok().inspect(|string| packed = &packed[string.count_bytes() + 1..]);
-    std::iter::from_fn(next).collect()
 }
 
 fn ending_of(child: Pid, signals: &Signals) -> Result<Option<Ending>, Errno> {

@@ -57,8 +57,10 @@ impl Config {
             match entry.key {
                 "version" => {
                     let version = entry.text()?;
-                    let problem = format!("format {version} needs another release; this one reads {FORMAT_VERSION}");
-                    ensure!(version == FORMAT_VERSION.to_string(), entry.error(problem));
+                    ensure!(
+                        version.parse() == Ok(FORMAT_VERSION),
+                        entry.error(format!("format {version} needs another release; this one reads {FORMAT_VERSION}"))
+                    );
                 }
                 "pin" => pins = entry.tables(&["file", "rule", "subjects"])?,
                 "rule" => {

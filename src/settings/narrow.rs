@@ -1,23 +1,29 @@
 //! Leaving other files' pins out of a config: parsing a thousand, or even holding their text, would cost more than
 //! all the rest of a call.
 
+use std::hash::BuildHasher;
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use bstr::ByteSlice;
 use memchr::{memchr2, memrchr};
+use rustc_hash::FxBuildHasher;
 
-const STEP: usize = 8 << 10;
+const STEP: usize = 16 << 10;
 
-/// The names of the files whose pins were left out, one after the other.
+/// A hash of the name of each file whose pins were left out.
 #[derive(Default)]
-pub struct LeftOut(Vec<u8>);
+pub struct LeftOut(Vec<u32>);
 
 impl LeftOut {
     pub fn may_hold(&self, file: &Path) -> bool {
-        file.file_name().is_some_and(|name| self.0.contains_str(name.as_bytes()))
+        file.file_name().is_some_and(|name| self.0.contains(&hash(name.as_bytes())))
     }
+}
+
+fn hash(name: &[u8]) -> u32 {
+    FxBuildHasher.hash_one(name) as u32
 }
 
 /// The config less each `[[pin]]` that is plainly for none of `files`. `None` where that cannot be told.
@@ -27,7 +33,7 @@ pub fn narrow(mut config: impl Read, files: &[&Path]) -> Option<(String, LeftOut
     let (mut kept, mut left_out, mut window) = (Vec::new(), Vec::new(), Vec::new());
     loop {
         let held = window.len();
-        window.resize(held + held.max(STEP), 0);
+        window.resize(STEP.max(2 * held), 0);
         let length = config.read(&mut window[held..]).ok()?;
         window.truncate(held + length);
         // A string of several lines may hold what looks like a pin.
@@ -39,7 +45,7 @@ pub fn narrow(mut config: impl Read, files: &[&Path]) -> Option<(String, LeftOut
             let table = &window[std::mem::replace(&mut start, end)..end];
             let is_whole_lines = table.ends_with(b"\n") && kept.last().is_none_or(|last| *last == b'\n');
             match pinned_name(table).filter(|name| is_whole_lines && wanted.binary_search(name).is_err()) {
-                Some(name) => left_out.extend_from_slice(name),
+                Some(name) => left_out.push(hash(name)),
                 None => kept.extend_from_slice(table),
             }
         }

@@ -1,6 +1,5 @@
 //! Settings as text, each with where it came from, and their conversion to types.
 
-use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
@@ -28,7 +27,14 @@ pub fn is_path(key: &str, value: &[u8]) -> bool {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Values(BTreeMap<&'static str, (OsString, String)>);
+pub struct Values(Vec<Value>);
+
+#[derive(Clone, Debug)]
+struct Value {
+    key: &'static str,
+    text: OsString,
+    origin: String,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct RuleSet(Vec<String>);
@@ -59,17 +65,23 @@ impl Values {
         values
     }
 
-    pub fn set(&mut self, key: &'static str, value: OsString, origin: String) {
-        self.0.insert(key, (value, origin));
+    pub fn set(&mut self, key: &'static str, text: OsString, origin: String) {
+        self.0.retain(|value| value.key != key);
+        self.0.insert(self.0.partition_point(|value| value.key < key), Value { key, text, origin });
     }
 
     pub fn over(self, mut weaker: Self) -> Self {
-        weaker.0.extend(self.0);
+        self.0.into_iter().for_each(|value| weaker.set(value.key, value.text, value.origin));
         weaker
     }
 
+    /// In order of their keys.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, &OsStr)> {
-        self.0.iter().map(|(key, (value, _))| (*key, value.as_os_str()))
+        self.0.iter().map(|value| (value.key, value.text.as_os_str()))
+    }
+
+    fn find(&self, key: &str) -> Option<&Value> {
+        self.0.iter().find(|value| value.key == key)
     }
 
     /// Every value, with paths made absolute.
@@ -81,12 +93,12 @@ impl Values {
     }
 
     pub fn get(&self, key: &str) -> Option<&OsStr> {
-        self.0.get(key).map(|(value, _)| value.as_os_str()).filter(|value| !value.is_empty())
+        self.find(key).map(|value| value.text.as_os_str()).filter(|text| !text.is_empty())
     }
 
     /// The variable, or the file and line.
     pub fn origin(&self, key: &str) -> String {
-        self.0.get(key).map(|(_, origin)| origin.clone()).unwrap_or_default()
+        self.find(key).map(|value| value.origin.clone()).unwrap_or_default()
     }
 
     pub fn path(&self, key: &str) -> Option<PathBuf> {
