@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Sequence
 from pathlib import Path
 
 from bench.measure import Bench, Call, heading, row
@@ -21,6 +20,12 @@ int main(int count, char** words, char** environment) {
   return posix_spawn(&child, words[1], 0, 0, words + 1, environment) || wait(0) != child;
 }
 """
+CMAKE_SHARED = "-DBUILD_SHARED -D_GNU_SOURCE -O3 -DNDEBUG -std=c++17 -MD -MT main.o -MF main.o.d"
+CMAKE_CXX = f"{CMAKE_SHARED} -I/src/include -isystem /opt/sdk/include -fPIC -Wall -Wextra -march=native -fopenmp"
+CMAKE_CUDA = (
+    f"-ccbin=/usr/bin/g++ {CMAKE_SHARED} --options-file includes.rsp --generate-code=arch=compute_80,code=[sm_80]"
+    " -Xcompiler=-fPIC -Xcompiler -Wall,-Wextra --expt-relaxed-constexpr -x cu"
+)
 
 
 def flags(count: int) -> list[str]:
@@ -86,21 +91,25 @@ def forget(program: str | Path) -> None:
 def calls_by_shape(bench: Bench) -> dict[str, dict[str, Call]]:
     """For each shape of command, the call through each entry point."""
     entries = entry_points(bench, idle_compilers(bench))
-    options = bench.write("options", "\n".join(flags(300)))
-    shapes: dict[str, Sequence[str]] = {
-        "10 arguments": flags(10),
-        "300 arguments": flags(300),
-        "response file": [f"@{options}"],
-        "3,000 arguments": flags(3000),
+    bench.write("options", "\n".join(flags(300)))
+    bench.write("includes.rsp", " ".join(flags(40)[::3]) + " -isystem /opt/sdk/include")
+    for source in ["src/main.cpp", "src/main.cu"]:
+        bench.write(source, "int declared();\n" * 1000)
+    # The words for g++, and those for nvcc.
+    shapes = {
+        "10 arguments": (flags(10), flags(10)),
+        "300 arguments": (flags(300), flags(300)),
+        "response file": (["@options"], ["-optf", "options"]),
+        "CMake's command": (CMAKE_CXX.split(), CMAKE_CUDA.split()),
+        "3,000 arguments": (flags(3000), flags(3000)),
     }
 
-    def call(name: str, words: Sequence[str]) -> Call:
-        if "nvcc" not in name:
-            return Call([*entries[name].words, *words, "-c", "src/main.cpp", "-o", "main.o"], entries[name].env)
-        words = ["-forward-unknown-to-host-compiler", *(["-optf", str(options)] if len(words) == 1 else words)]
-        return Call([*entries[name].words, *words, "-c", "src/main.cu", "-o", "main.o"], entries[name].env)
+    def call(name: str, for_gcc: list[str], for_nvcc: list[str]) -> Call:
+        words = ["-forward-unknown-to-host-compiler", *for_nvcc] if "nvcc" in name else for_gcc
+        source = "src/main.cu" if "nvcc" in name else "src/main.cpp"
+        return Call([*entries[name].words, *words, "-c", source, "-o", "main.o"], entries[name].env)
 
-    return {shape: {name: call(name, words) for name in entries} for shape, words in shapes.items()}
+    return {shape: {name: call(name, *words) for name in entries} for shape, words in shapes.items()}
 
 
 def run(bench: Bench) -> None:

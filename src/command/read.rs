@@ -3,6 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
+use std::sync::Arc;
 
 use super::response;
 use super::{Arg, Bundle, Command, Driver, gnu, nvcc};
@@ -23,14 +24,17 @@ pub fn arguments(driver: Driver, words: impl IntoIterator<Item = OsString>) -> i
 
 /// Adds words to a command. Each step gives `None` if we cannot be sure what the compiler will read.
 pub struct Reader<'a> {
-    command: &'a mut Command,
+    driver: Driver,
+    args: &'a mut Vec<Arg>,
+    bundles: &'a mut Vec<Bundle>,
     files_left: usize,
     bytes_left: u64,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(command: &'a mut Command) -> Self {
-        Self { command, files_left: MOST_FILES, bytes_left: MOST_BYTES }
+        let (driver, args, bundles) = (command.driver(), Arc::make_mut(&mut command.args), &mut command.bundles);
+        Self { driver, args, bundles, files_left: MOST_FILES, bytes_left: MOST_BYTES }
     }
 
     pub fn variable(&mut self, name: &'static str) -> Option<()> {
@@ -40,8 +44,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn words(&mut self, words: impl Iterator<Item = OsString>, bundle: Option<u16>) -> Option<()> {
-        self.command.args_mut().reserve(words.size_hint().0);
-        for arg in arguments(self.command.driver(), words) {
+        self.args.reserve(words.size_hint().0);
+        for arg in arguments(self.driver, words) {
             self.argument(arg, bundle, 0)?;
         }
         Some(())
@@ -52,7 +56,7 @@ impl<'a> Reader<'a> {
         if arg.awaits_value {
             return None;
         }
-        let files = match self.command.driver() {
+        let files = match self.driver {
             Driver::Nvcc if arg.name() == "-optf" => nvcc::values(&arg),
             Driver::Nvcc => Vec::new(),
             _ => match arg.words.last()?.as_bytes().strip_prefix(b"@") {
@@ -62,7 +66,7 @@ impl<'a> Reader<'a> {
             },
         };
         if files.is_empty() {
-            self.command.args_mut().push(Arg { bundle, ..arg });
+            self.args.push(Arg { bundle, ..arg });
             return Some(());
         }
         let bundle =
@@ -78,10 +82,10 @@ impl<'a> Reader<'a> {
         std::fs::File::open(path).ok()?.take(self.bytes_left + 1).read_to_end(&mut text).ok()?;
         self.bytes_left = self.bytes_left.checked_sub(text.len() as u64)?;
 
-        let driver = self.command.driver();
+        let driver = self.driver;
         let has_escapes = driver == Driver::Nvcc && text.contains(&b'\\');
         let mut spellings = response::split_file(&text, driver).map(|word| word.spelling);
-        self.command.args_mut().reserve(memchr::memchr2_iter(b' ', b'\n', &text).count() + 8);
+        self.args.reserve(memchr::memchr2_iter(b' ', b'\n', &text).count() + 8);
         for mut arg in arguments(driver, response::split_file(&text, driver).map(|word| word.value)) {
             if has_escapes {
                 let own = spellings.by_ref().take(arg.words.len()).collect::<Vec<_>>().join(&b' ');
@@ -93,7 +97,7 @@ impl<'a> Reader<'a> {
     }
 
     fn open(&mut self, bundle: Bundle) -> u16 {
-        self.command.bundles.push(bundle);
-        self.command.bundles.len() as u16 - 1
+        self.bundles.push(bundle);
+        self.bundles.len() as u16 - 1
     }
 }

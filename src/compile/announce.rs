@@ -20,7 +20,7 @@ pub fn conclude(mut conclusion: Conclusion, command: &Command, settings: &Settin
         unreachable!("a stopped attempt is run again before it is shown");
     };
     let mut lines = Vec::new();
-    if matches!(conclusion.attempt.ending, Ending::Finished(_)) {
+    if matches!(conclusion.attempt.ending, Ending::Finished(_)) && !conclusion.attempt.passed_bare() {
         lines = self::lines(&conclusion, command, settings);
         if let Some(folder) = conclusion.attempt.prepared.folder.as_ref().filter(|_| status.passed()) {
             depfile::forget(folder, command);
@@ -41,6 +41,7 @@ pub fn conclude(mut conclusion: Conclusion, command: &Command, settings: &Settin
     Ok(status.adopt())
 }
 
+#[cold]
 fn lines(conclusion: &Conclusion, command: &Command, settings: &Settings) -> Vec<String> {
     let attempt = &conclusion.attempt;
     let mut lines = Vec::new();

@@ -116,6 +116,10 @@ impl Attempt<'_> {
         matches!(self.ending, Ending::Finished(status) if status.passed())
     }
 
+    pub fn passed_bare(&self) -> bool {
+        self.passed() && self.prepared.plan.steps.is_empty()
+    }
+
     /// Nothing may run after it: it passed, was signalled, or has already been shown.
     pub fn is_final(&self) -> bool {
         self.output.is_released()

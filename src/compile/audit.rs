@@ -14,6 +14,7 @@ use crate::toolchain::{Toolchain, same_file};
 pub const SUMMARY_VARIABLE: &str = "CUDASHIM_RUN_SUMMARY";
 
 /// Writes the logs, and gives a line for each that could not be written.
+#[cold]
 pub fn record(conclusion: &Conclusion, command: &Command, settings: &Settings) -> Vec<String> {
     let summary = std::env::var_os(SUMMARY_VARIABLE).filter(|path| Path::new(path).exists());
     let logs: Vec<&Path> = settings.log.as_deref().into_iter().chain(summary.as_deref().map(Path::new)).collect();

@@ -41,6 +41,7 @@ pub fn is_asked_for(args: &[OsString]) -> bool {
 
 /// Ends the preprocessed text with our fingerprint. It is said to come from a file that does not exist, which
 /// keeps the cache from using its direct mode, in which it would not call us at all.
+#[cold]
 pub fn stamp(command: &Command, settings: &Settings, output: &mut Output) -> std::io::Result<()> {
     let programs = [Some(command.compiler.path.clone()), Toolchain { command, settings }.host_program()];
     let fingerprint = fingerprint(programs.into_iter().flatten(), settings);

@@ -7,15 +7,15 @@ use crate::command::{Command, Driver};
 use crate::settings::Settings;
 use crate::toolchain::{Toolchain, Toolkit};
 
-pub fn put_first(command: &mut Command, settings: &Settings) {
-    let Some(chosen) = settings.chosen_toolkit() else { return };
+#[cold]
+pub fn put_first(chosen: &Toolkit, command: &mut Command, settings: &Settings) {
     let mut words: Vec<OsString> = Vec::new();
     if !command.sources().is_empty() {
         // System folders come after every -I, so another toolkit given with -I or CPATH must become one too.
         // Naming /usr/include would break `#include_next`.
         let is_rival = |folder: &PathBuf| {
             let include = if folder.ends_with("cccl") { folder.join("..") } else { folder.clone() };
-            Toolkit::of_include(&include).is_some_and(|other| !other.is_same(&chosen))
+            Toolkit::of_include(&include).is_some_and(|other| !other.is_same(chosen))
         };
         let named = Toolchain { command, settings }.named_folders().into_iter().filter(|folder| !folder.is_system);
         let own = [chosen.include.clone(), chosen.include.join("cccl")].into_iter().filter(|folder| folder.is_dir());

@@ -10,6 +10,7 @@ use crate::command::Command;
 use crate::shims::FILE_PREFIX;
 
 /// If this fails the compiler's file stays, which is right too while our folder does.
+#[cold]
 pub fn forget(folder: &Path, command: &Command) -> Option<()> {
     let path = command.dependency_file().filter(|path| path.symlink_metadata().is_ok_and(|file| file.is_file()))?;
     let text = std::fs::read(&path).ok()?;

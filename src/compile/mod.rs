@@ -52,7 +52,9 @@ pub fn run(compiler: Compiler, args: Vec<OsString>, mut settings: Settings) -> R
         let mut command = Command::read(compiler.clone(), args)?;
         command.inputs().next()?;
         real_paths::restore(&mut command);
-        chosen_toolkit::put_first(&mut command, settings);
+        if let Some(chosen) = settings.chosen_toolkit() {
+            chosen_toolkit::put_first(&chosen, &mut command, settings);
+        }
         Some(wrapped(&ManuallyDrop::new(command), launcher.as_ref(), is_for_cache, settings))
     };
     let words = || std::env::args_os().rev().take(count).rev().map(Cow::Owned).collect();

@@ -5,6 +5,7 @@ use crate::diagnostics::{Diagnostic, Tool};
 use crate::settings::given;
 
 /// The command that gives this failure as plain text, unless `diagnostics` already are plain English.
+#[cold]
 pub fn rerun(command: &Command, diagnostics: &[Diagnostic]) -> Option<Command> {
     let is_english = |error: &Diagnostic| error.is_error() && (error.location.is_some() || error.tool == Tool::Nvcc);
     let is_translated = speaks_another_language() && !diagnostics.iter().any(is_english);

@@ -13,6 +13,7 @@ const CLASHES: &[&str] = &[
     "redefined", "declaration is incompatible", "more than one instance", "<unknown-type>", "overloaded function type>",
 ];
 
+#[cold]
 pub fn got_further(before: &Attempt, after: &Attempt, original: &Command) -> bool {
     let is_in = |attempt: &Attempt, error: &Diagnostic| {
         attempt.errors().any(|other| other.location == error.location && other.message == error.message)
@@ -31,6 +32,7 @@ pub fn got_further(before: &Attempt, after: &Attempt, original: &Command) -> boo
 }
 
 /// It is in one of our headers, or comes of a flag that we added.
+#[cold]
 pub fn is_plainly_ours(error: &Diagnostic, attempt: &Attempt, original: &Command) -> bool {
     let names_added_flag = || {
         let mut named = attempt.prepared.command().args().iter().filter(|arg| !arg.is_input()).filter(|arg| {

@@ -32,8 +32,7 @@ pub fn search<'a>(command: &Command, launcher: Option<&Launcher>, settings: &'a 
     let purpose = LazyCell::new(|| probe::purpose(command));
     let mut search = Search { command, launcher, settings, purpose: &|| *purpose, trouble: None, is_unknown: false };
     let attempt = search.best_attempt()?;
-    let is_quiet = attempt.passed() && attempt.prepared.plan.steps.is_empty();
-    let purpose = if is_quiet { Purpose::Build } else { *purpose };
+    let purpose = if attempt.passed_bare() { Purpose::Build } else { *purpose };
     let has_no_hint = attempt.passed() || purpose == Purpose::Probe || search.is_unknown;
     let hints = if has_no_hint { Vec::new() } else { search.hints(&attempt) };
     Ok(Conclusion { attempt, hints, trouble: search.trouble, purpose })
@@ -127,6 +126,7 @@ impl<'a> Search<'a, '_> {
         Ok(attempt)
     }
 
+    #[cold]
     fn next(&self, previous: &Prepared<'a>, diagnostics: &[Diagnostic]) -> Result<Next<'a>> {
         let mut plan = previous.plan.clone();
         // A repair that turns out to have nothing to do leaves its errors to later rules.
@@ -153,6 +153,7 @@ impl<'a> Search<'a, '_> {
     }
 
     /// What is left to explain. A repair that was tried, or was ours to try, and did not help says nothing.
+    #[cold]
     fn hints(&self, attempt: &Attempt<'a>) -> Vec<Verdict<'a>> {
         let plan = &attempt.prepared.plan;
         let counts = |rule: AnyRule, finding: &Finding| {

@@ -20,6 +20,7 @@ pub fn is_on_stderr(command: &Command) -> bool {
 }
 
 /// Leaves the output as it is if it holds no document that we can add to.
+#[cold]
 pub fn add_notes(output: &mut Output, lines: &[String]) {
     let mut text = Vec::new();
     let is_whole = output

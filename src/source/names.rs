@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| Table::read(include_str!("../../data/standard-names.txt")));
+static TABLE: LazyLock<Table> = LazyLock::new(|| Table::read(crate::data::table!("standard-names.txt")));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

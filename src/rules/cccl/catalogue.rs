@@ -18,7 +18,7 @@ pub struct Removed {
 }
 
 static ALL: LazyLock<BTreeMap<&str, Removed>> = LazyLock::new(|| {
-    let rows = include_str!("../../../data/cccl-removed.tsv").lines().filter_map(Removed::parse);
+    let rows = crate::data::table!("cccl-removed.tsv").lines().filter_map(Removed::parse);
     rows.map(|removed| (removed.name, removed)).collect()
 });
 

@@ -33,7 +33,7 @@ pub fn is_theirs(name: &str) -> bool {
 
 /// The header that a common name has had in every release.
 pub fn usual_header_of(name: &str) -> Option<String> {
-    let lines = include_str!("../../../data/cuda-library-names.txt").lines().filter(|line| !line.starts_with('#'));
+    let lines = crate::data::table!("cuda-library-names.txt").lines().filter(|line| !line.starts_with('#'));
     let mut headers = lines.filter_map(|line| line.split_once(": "));
     headers.find(|(_, names)| names.split(' ').any(|listed| listed == name)).map(|(header, _)| header.to_owned())
 }

@@ -25,7 +25,7 @@ pub struct Change {
     pub detail: &'static str,
 }
 
-const TABLE: &str = include_str!("../../../data/cuda-api-changes.tsv");
+static TABLE: &str = crate::data::table!("cuda-api-changes.tsv");
 
 /// Where each name is in the table. Any undeclared name is looked up, so no more than this is made ready.
 static PLACES: LazyLock<FxHashMap<&str, usize>> = LazyLock::new(|| {

@@ -23,7 +23,7 @@ const NEW_HEADERS: &[(&str, Version)] = &[
 ];
 
 static NAMES: LazyLock<FxHashMap<&str, Arrival>> = LazyLock::new(|| {
-    let rows = include_str!("../../../../data/first-releases.txt").lines().filter_map(|line| {
+    let rows = crate::data::table!("first-releases.txt").lines().filter_map(|line| {
         let mut words = line.split(' ');
         let arrival = Arrival { release: Version::parse(words.next()?)?, header: words.next()? };
         Some(words.map(move |name| (name, arrival)))
