@@ -8,7 +8,7 @@ from pathlib import Path
 from bench.measure import Bench, Call, heading, row
 from places import toolchain
 
-ROUNDS = 200
+ROUNDS = 500
 # The entry points before it are the bare compiler, the peers and the floor.
 FIRST_OF_OURS = 4
 # The least that a wrapper can do and still see how the compiler ends.

@@ -30,12 +30,12 @@ fn hash(name: &[u8]) -> u32 {
 pub fn narrow(mut config: impl Read, files: &[&Path]) -> Option<(String, LeftOut)> {
     let mut wanted: Vec<_> = files.iter().filter_map(|file| Some(file.file_name()?.as_bytes())).collect();
     wanted.sort_unstable();
-    let (mut kept, mut left_out, mut window) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut kept, mut left_out) = (Vec::new(), Vec::new());
+    let (mut buffer, mut held) = (vec![0; STEP], 0);
     loop {
-        let held = window.len();
-        window.resize(STEP.max(2 * held), 0);
-        let length = config.read(&mut window[held..]).ok()?;
-        window.truncate(held + length);
+        buffer.resize(buffer.len().max(2 * held), 0);
+        let length = config.read(&mut buffer[held..]).ok()?;
+        let window = &buffer[..held + length];
         // A string of several lines may hold what looks like a pin.
         if window.contains_str("\"\"\"") || window.contains_str("'''") {
             return None;
@@ -52,7 +52,8 @@ pub fn narrow(mut config: impl Read, files: &[&Path]) -> Option<(String, LeftOut
         if length == 0 {
             return Some((String::from_utf8(kept).ok()?, LeftOut(left_out)));
         }
-        window.drain(..start);
+        buffer.copy_within(start..held + length, 0);
+        held = held + length - start;
     }
 }
 
