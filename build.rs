@@ -39,7 +39,7 @@ fn link_order_argument() -> Option<String> {
 
 /// A package cannot ask for `crt-static` itself. So each library that Rust's own links to gets a stand-in, found
 /// first, that names the archives.
-fn static_link_arguments() -> Option<[String; 3]> {
+fn static_link_arguments() -> Option<[String; 4]> {
     let archives: Vec<_> =
         ["libc.a", "libm.a", "libgcc_eh.a", "libgcc.a"].into_iter().map(archive).collect::<Option<_>>()?;
     // Before 2.34 glibc was split into several libraries, which link statically only with special care.
@@ -48,7 +48,8 @@ fn static_link_arguments() -> Option<[String; 3]> {
     for library in ["gcc_s", "util", "rt", "pthread", "m", "dl", "c"] {
         fs::write(folder.join(format!("lib{library}.a")), format!("GROUP(\"{}\")\n", archives.join("\" \""))).ok()?;
     }
-    Some([format!("-L{}", folder.to_str()?), "-no-pie".to_owned(), "-static".to_owned()])
+    // src/process/start.rs says why one function is wrapped.
+    Some([&format!("-L{}", folder.to_str()?), "-no-pie", "-static", "-Wl,--wrap=_dl_get_origin"].map(str::to_owned))
 }
 
 fn archive(name: &str) -> Option<String> {

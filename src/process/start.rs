@@ -1,9 +1,13 @@
 //! The start and end of our own process. Rust's start-up code reads `/proc/self/maps` to guard the stack, which is a
 //! tenth of what we add to a compile, so the programs start without it.
 
+use std::ffi::{CStr, OsStr};
 use std::os::fd::IntoRawFd;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 use nix::fcntl::{FcntlArg, OFlag, fcntl, open};
+use nix::libc;
 use nix::sys::signal::{SigHandler, Signal, signal};
 use nix::sys::stat::Mode;
 
@@ -45,4 +49,19 @@ pub fn run(main: fn() -> ExitCode) -> ExitCode {
     // SAFETY: an ignored signal runs no code of ours.
     let _ = unsafe { signal(Signal::SIGPIPE, SigHandler::SigIgn) };
     std::panic::catch_unwind(main).unwrap_or(ExitCode::PANIC)
+}
+
+/// The path that this process was started by, which may be a link. A process's first look into `/proc` would be a
+/// tenth of what we add to a compile.
+pub fn started_as() -> &'static Path {
+    // SAFETY: Linux gives every process this string, and it stays in place.
+    let path = unsafe { CStr::from_ptr(libc::getauxval(libc::AT_EXECFN) as *const _) };
+    Path::new(OsStr::from_bytes(path.to_bytes()))
+}
+
+/// A static glibc takes that look too, for the sake of `dlopen`, which we never call. `build.rs` sends it here, for the
+/// answer that it gets where `/proc` is not mounted.
+#[unsafe(no_mangle)]
+extern "C" fn __wrap__dl_get_origin() -> isize {
+    -1
 }

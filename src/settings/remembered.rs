@@ -7,6 +7,8 @@ use anyhow::{Context, Result};
 
 use super::Values;
 use super::config::{Config, FORMAT_VERSION};
+use crate::process::start::started_as;
+use crate::toolchain::locate::through_links;
 
 pub const FILE_NAME: &str = ".cudashim.toml";
 
@@ -16,8 +18,8 @@ pub fn file_beside(program: &Path) -> PathBuf {
 
 /// What this process's own folder remembers; nothing, unless it is one of those folders.
 pub fn own() -> Result<Config> {
-    let file = std::env::current_exe().ok().map(|program| file_beside(&program)).filter(|file| file.exists());
-    file.map_or_else(|| Ok(Config::default()), |file| Config::read(&file))
+    let file = file_beside(&through_links(started_as()));
+    if file.exists() { Config::read(&file) } else { Ok(Config::default()) }
 }
 
 /// The real compiler that a program in such a folder stands for.

@@ -10,6 +10,7 @@ use super::chain::least_visited;
 use super::installed::{named_roots, usual_roots};
 use crate::command::name::Name;
 use crate::command::{Compiler, Driver, Role};
+use crate::process::start::started_as;
 use crate::settings::{Settings, remembered};
 
 /// The kernel's own limit.
@@ -156,11 +157,11 @@ pub fn names_a_wrapper(word: &OsStr) -> bool {
 pub fn is_ours(program: &Path) -> bool {
     let has_our_name = |path: &Path| path.file_name().is_some_and(|name| name.as_bytes().starts_with(b"cudashim"));
     let real = through_links(program);
-    has_our_name(&real) || remembered::file_beside(&real).exists() || super::same_file(&real, "/proc/self/exe".as_ref())
+    has_our_name(&real) || remembered::file_beside(&real).exists() || super::same_file(&real, started_as())
 }
 
 /// The file that a link leads to. Unlike `canonicalize` it leaves the folders alone, which spares a call for each.
-fn through_links(program: &Path) -> PathBuf {
+pub fn through_links(program: &Path) -> PathBuf {
     let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     std::iter::successors(Some(program.to_owned()), target).take(MOST_LINKS).last().unwrap_or_default()
 }

@@ -8,6 +8,7 @@ testkit::tests! {
     a_link_runs_the_next_program_of_its_name: [],
     links_copies_and_scripts_on_path_cause_no_loop: [],
     a_setting_that_leads_back_here_is_an_error: [],
+    a_wrapper_remembers_its_compiler_however_it_is_reached: [],
     a_missing_compiler_exits_127_and_names_the_setting: [],
     nvcc_comes_from_the_setting_then_cuda_home_then_path: [],
     nvcc_behind_a_link_keeps_its_headers: ["cuda-12.9"],
@@ -54,6 +55,15 @@ fn a_setting_that_leads_back_here_is_an_error() {
         let run = project.command(program("cudashim-cxx")).env("CUDASHIM_CXX", named).args(["-c", "a.c"]).fails();
         assert_eq!(run.says(complaint).status.code(), Some(127));
     }
+}
+
+fn a_wrapper_remembers_its_compiler_however_it_is_reached() {
+    let project = Project::default();
+    let real = project.script("real/g++", "echo the remembered one");
+    let wrapper = project.cudashim().arg("path").arg(real).passes().stdout;
+    let steps = r#"mkdir a b; ln -s "$0" a/g++; ln -s ../a/g++ b/g++; b/g++ -c a.cpp; PATH=b g++ -c a.cpp; cd "${0%/*}"; ./g++ -c a.cpp"#;
+    let run = project.command("bash").args(["-ec", steps, wrapper.trim_end()]).passes();
+    assert_eq!(run.stdout, "the remembered one\n".repeat(3));
 }
 
 fn a_missing_compiler_exits_127_and_names_the_setting() {

@@ -17,6 +17,8 @@ testkit::tests! {
     sigterm_leaves_nothing_of_nvcc: ["cuda-12.9"],
     ctrl_c_leaves_nothing_of_nvcc: ["cuda-12.9"],
     an_ignored_signal_stays_ignored: [],
+    the_compiler_inherits_what_it_does_bare: [],
+    a_compiler_that_the_kernel_refuses_is_left_to_the_shell_or_named: [],
     a_grandchild_that_holds_the_pipe_holds_nothing_up: [],
     makes_jobserver_survives: ["build-tools"],
     a_passing_compile_runs_one_program_and_writes_nothing: [],
@@ -69,6 +71,27 @@ fn an_ignored_signal_stays_ignored() {
     let project = with_site_rule("kill -HUP $PPID; sleep 0.2; echo done");
     project.command("nohup").args([&program("cudashim"), "./gcc", "-c", "a.c"]).passes().says("done");
     project.command("env").args(["--ignore-signal=CHLD,HUP", &program("cudashim"), "./gcc", "-c", "a.c"]).passes();
+}
+
+fn the_compiler_inherits_what_it_does_bare() {
+    let project = with_site_rule(
+        "env | grep -av -e ^_= -e ^CUDASHIM_ACTIVE= | sort; grep ^Sig[BI] /proc/self/status; ls /proc/self/fd",
+    );
+    let run = |front: &[&str]| {
+        let mut command = project.command("env");
+        command.args(["--block-signal=USR1", "--ignore-signal=HUP", "EMPTY=", "CUDASHIM_ACTIVE_NOT=a=b"]);
+        command.args(front).args(["./gcc", "-c", "a.c"]).passes()
+    };
+    assert_eq!(run(&[&program("cudashim")]), run(&[]).says("CUDASHIM_ACTIVE_NOT=a=b").says("SigBlk"));
+}
+
+fn a_compiler_that_the_kernel_refuses_is_left_to_the_shell_or_named() {
+    let project = with_site_rule("");
+    project.write("gcc", "echo no interpreter is named\n");
+    project.cudashim().args(["./gcc", "-c", "a.c"]).passes().says("no interpreter is named");
+    project.write("gcc", "#!/no/such/interpreter\n");
+    let run = project.cudashim().args(["./gcc", "-c", "a.c"]).fails().says("cannot run ./gcc");
+    assert_eq!(run.status.code(), Some(126));
 }
 
 fn a_grandchild_that_holds_the_pipe_holds_nothing_up() {
