@@ -143,7 +143,8 @@ impl Outline {
         Scope::Namespace(names.into_iter().map(str::to_owned).collect())
     }
 
-    fn namespaces(&self) -> Vec<String> {
+    /// Those that are open here, the outermost first.
+    pub fn namespaces(&self) -> Vec<String> {
         let names =
             self.scopes.iter().filter_map(|scope| if let Scope::Namespace(names) = scope { Some(names) } else { None });
         names.flatten().cloned().collect()

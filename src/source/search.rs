@@ -32,6 +32,11 @@ impl Search {
         Self { quoted, folders: folders.collect() }
     }
 
+    pub fn own_folders(&self) -> impl Iterator<Item = &Path> {
+        let own = self.folders.iter().filter(|(_, is_own)| *is_own).map(|(folder, _)| folder);
+        self.quoted.iter().chain(own).map(PathBuf::as_path)
+    }
+
     /// The project's file that `header` names. `beside` is the includer's folder, for a quoted include.
     pub fn own_header(&self, header: &str, beside: Option<&Path>) -> Option<PathBuf> {
         let near = beside.into_iter().chain(self.quoted.iter().map(PathBuf::as_path).filter(|_| beside.is_some()));

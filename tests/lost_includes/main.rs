@@ -47,6 +47,7 @@ testkit::suite! {
     nvcc_wordings_with_no_quoted_line: ["cuda-12.0", "gcc-12"],
     c_wordings: ["gcc-15", "clang-19"],
     ordinary_mistakes_look_as_they_do_bare: ["gcc-15", "clang-19"],
+    a_function_of_a_header_that_is_not_included_keeps_its_calls: ["gcc-15", "clang-19"],
     the_program_means_what_the_patched_one_would: ["gcc-15"],
     a_half_read_header_gets_nothing_added: ["gcc-15", "clang-19"],
     a_library_that_lost_an_include_gets_it_first: ["gcc-15"],

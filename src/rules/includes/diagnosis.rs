@@ -1,12 +1,12 @@
 //! From one error to the headers that it shows to be lost.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::excerpt::{Excerpt, Written};
 use super::lines::Lines;
 use super::meaning::{Context, Meaning};
 use super::need::Need;
-use super::{own_names, symptoms};
+use super::{namesake, own_names, symptoms};
 use crate::diagnostics::Diagnostic;
 use crate::rules::{Failure, SourceFix};
 use crate::source::file::read_text;
@@ -17,6 +17,8 @@ use crate::source::unit::{Include, Place, Unit};
 pub struct Loss {
     pub need: Need,
     pub fix: SourceFix,
+    /// A header of the project that may be the missing one instead.
+    pub namesake: Option<PathBuf>,
 }
 
 pub fn losses(error: &Diagnostic, failure: &Failure) -> Option<Vec<Loss>> {
@@ -60,7 +62,12 @@ pub fn losses(error: &Diagnostic, failure: &Failure) -> Option<Vec<Loss>> {
                 return None;
             }
         }
-        Some(Loss { fix: SourceFix::Include { file: file_name, line, header: need.header.clone() }, need })
+        let namesake = || {
+            let before = own_names::up_to(&written.path, error, file?);
+            namesake::header_of(written, before, unit.filter(is_in)?, failure.toolchain()?)
+        };
+        let fix = SourceFix::Include { file: file_name, line, header: need.header.clone() };
+        Some(Loss { fix, need, namesake: namesake() })
     };
     let with_rival = |written: &Written| {
         let meaning = context.meaning(written)?;

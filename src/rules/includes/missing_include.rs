@@ -32,7 +32,10 @@ pub static RULE: Rule = Rule {
 
 fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let losses = losses(error, failure)?;
-    let Loss { need: Need { header, name, .. }, fix } = losses.first()?;
+    if let Some(doubt) = losses.iter().find_map(in_doubt) {
+        return Some(doubt);
+    }
+    let Loss { need: Need { header, name, .. }, fix, .. } = losses.first()?;
     let file = fix.file();
     let finding = Finding::new(
         format!("{file} uses {name} without including <{header}>, and no other header brings it in"),
@@ -50,6 +53,13 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
             .about(header)
             .repairable_with(losses.iter().map(|loss| loss.need.to_string())),
     )
+}
+
+fn in_doubt(Loss { need: Need { header, name, .. }, fix, namesake }: &Loss) -> Option<Finding> {
+    let (file, own) = (fix.file(), namesake.as_ref()?.display());
+    let name = name.rsplit("::").next()?;
+    let cause = format!("{file} calls {name}, which both <{header}> and {own} declare, and includes neither");
+    Some(Finding::new(cause, format!("in {file}, include the one that is meant")).about(name))
 }
 
 fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {

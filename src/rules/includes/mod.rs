@@ -1,8 +1,8 @@
 //! Includes that another header no longer brings in. docs/lost-includes.md describes the whole.
 //!
 //! ```text
-//! error -> symptoms -> meaning -> own_names -> Need -> placement -> wrapper
-//!          (excerpt)   (names, cuda_libraries)         (configuration)
+//! error -> symptoms -> meaning -> own_names, namesake -> Need -> placement -> wrapper
+//!          (excerpt)   (names, cuda_libraries)                   (configuration)
 //! ```
 
 mod configuration;
@@ -12,6 +12,7 @@ mod excerpt;
 mod lines;
 mod meaning;
 mod missing_include;
+mod namesake;
 mod need;
 mod own_names;
 mod placement;

@@ -62,7 +62,7 @@ fn declarations<'a>(unit: &'a Unit, word: &'a str) -> impl Iterator<Item = &'a D
 }
 
 /// The text before `word` on the error's line.
-fn up_to<'a>(word: &str, error: &Diagnostic, file: &'a str) -> &'a str {
+pub fn up_to<'a>(word: &str, error: &Diagnostic, file: &'a str) -> &'a str {
     let line = error.location.as_ref().map_or(0, |location| location.line as usize);
     let end: usize = file.split_inclusive('\n').take(line).map(str::len).sum();
     &file[..file[..end].rfind(word).unwrap_or(end)]
