@@ -152,15 +152,15 @@ impl<'a> Search<'a, '_> {
         Ok(Next::NothingNew)
     }
 
-    /// What is left to explain. A repair that was tried, or was ours to try, and did not help says nothing.
+    /// What is left to explain. A repair that was ours to try and did not help says nothing, unless its finding asks to.
     #[cold]
     fn hints(&self, attempt: &Attempt<'a>) -> Vec<Verdict<'a>> {
         let plan = &attempt.prepared.plan;
         let counts = |rule: AnyRule, finding: &Finding| {
             let was_applied = plan.applied().any(|step| step.rule.id() == rule.id()) && plan.covers(rule, finding);
             let is_for_compiles = rule.is_opt_in() && self.command.sources().is_empty();
-            finding.subjects.is_none()
-                || !was_applied && (!self.permits(rule) || is_for_compiles || self.trouble.is_some())
+            let is_due = !self.permits(rule) || is_for_compiles || self.trouble.is_some() || finding.outlasts_repair;
+            finding.subjects.is_none() || !was_applied && is_due
         };
         self.examine(&attempt.prepared, &attempt.diagnostics, counts)
     }

@@ -19,6 +19,8 @@ pub struct Finding {
     /// A rule's findings fold into one unless their keys differ.
     pub key: String,
     pub source_fixes: Vec<SourceFix>,
+    /// The hint is right even where the repair was tried and did not help.
+    pub outlasts_repair: bool,
 }
 
 /// The same repair as a change to the project, for `cudashim report --patch`.

@@ -47,12 +47,21 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let may_be_hidden = !failure.is_live && header.ends_with(".h") && error.notes.is_empty();
     let hidden = "if it is included already, define the macro that its manual names, such as _GNU_SOURCE";
     let finding = finding.fact_if("note", may_be_hidden.then_some(hidden));
+    let finding =
+        losses.get(1).and_then(|other| shared_with_thrust(name, header, other)).unwrap_or(finding.about(header));
     let source_fixes: Vec<SourceFix> = losses.iter().map(|loss| loss.fix.clone()).collect();
-    Some(
-        Finding { source_fixes, ..finding }
-            .about(header)
-            .repairable_with(losses.iter().map(|loss| loss.need.to_string())),
-    )
+    Some(Finding { source_fixes, ..finding }.repairable_with(losses.iter().map(|loss| loss.need.to_string())))
+}
+
+/// With both headers added, a call on Thrust's iterators may be ambiguous.
+fn shared_with_thrust(name: &str, header: &str, other: &Loss) -> Option<Finding> {
+    let Loss { need: Need { name: rival, header: its_header, .. }, fix, .. } = other;
+    let word = name.strip_prefix("std::").filter(|word| rival.strip_prefix("thrust::") == Some(word))?;
+    let finding = Finding::new(
+        format!("{} calls {word} without its header, and both std and Thrust have one", fix.file()),
+        format!("write {rival} and include <{its_header}>; for memory of the host, {name} and <{header}>"),
+    );
+    Some(Finding { outlasts_repair: true, ..finding }.about(word))
 }
 
 fn in_doubt(Loss { need: Need { header, name, .. }, fix, namesake }: &Loss) -> Option<Finding> {
