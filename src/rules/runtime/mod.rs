@@ -1,5 +1,6 @@
 //! What CUDA 12 and 13 changed in the runtime, the driver and the libraries.
 
+mod both_cublas;
 mod changed_signature;
 mod changes;
 mod cufft_codes;
@@ -25,6 +26,7 @@ pub static RULES: &[&Rule] = &[
     &renamed_name::RULE,
     &pfn_type::RULE,
     &cufft_codes::RULE,
+    &both_cublas::RULE,
     &experimental_groups::RULE,
     &removed_header::RULE,
     &nvtx_header::RULE,
