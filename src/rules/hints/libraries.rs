@@ -35,17 +35,21 @@ const LIBRARIES: &[Library] = &[
     library("the CUDA runtime", "cuda.h cuda_runtime.h cuda_runtime_api.h cuda_fp16.h driver_types.h vector_types.h",
         &[("cudart", RUNTIME), ("cudadevrt", "")], ["cuda-cudart-dev", "cuda-cudart-dev-{}", "cuda-runtime"]),
     library("the CUDA driver API", "", &[("cuda", DRIVER)], ["cuda-driver-dev", "cuda-driver-dev-{}", ""]),
+    library("cuLIBOS", "", &[("culibos", "culibos")], ["cuda-culibos-dev", "cuda-culibos-dev-{}", ""]),
     library("the compiler's headers", "crt/host_config.h crt/host_defines.h", &[], ["cuda-nvcc", "cuda-nvcc-{}", ""]),
     library("CCCL", "nv/target thrust/version.h thrust/complex.h thrust/device_vector.h cub/cub.cuh", &[], ["cuda-cccl", "cuda-cccl-{}", "cuda-cccl"]),
     library("cuBLAS", "cublas.h cublas_v2.h cublas_api.h cublasLt.h cublasXt.h",
         &[("cublasLt", "cublasLt"), ("cublas", "cublas")], ["libcublas-dev", "libcublas-dev-{}", "cublas"]),
-    library("cuFFT", "cufft.h cufftXt.h cufftw.h", &[("cufft", "cufft")], ["libcufft-dev", "libcufft-dev-{}", "cufft"]),
+    library("cuFFT", "cufft.h cufftXt.h cufftw.h",
+        &[("cufft", "cufft"), ("cufftw", "")], ["libcufft-dev", "libcufft-dev-{}", "cufft"]),
     library("cuRAND", "curand.h curand_kernel.h curand_philox4x32_x.h", &[("curand", "curand")], ["libcurand-dev", "libcurand-dev-{}", "curand"]),
     library("cuSOLVER", "cusolverDn.h cusolverSp.h cusolverMg.h cusolverRf.h cusolver_common.h",
         &[("cusolverMg", "cusolverMg"), ("cusolver", "cusolver")], ["libcusolver-dev", "libcusolver-dev-{}", "cusolver"]),
     library("cuSPARSE", "cusparse.h cusparse_v2.h",
         &[("cusparseLt", "cusparseLt"), ("cusparse", "cusparse")], ["libcusparse-dev", "libcusparse-dev-{}", "cusparse"]),
-    library("NPP", "npp.h nppi.h npps.h nppcore.h nppdefs.h", &[("nppc", "nppGet nppSet"), ("npps", "npps")], ["libnpp-dev", "libnpp-dev-{}", "npp"]),
+    library("NPP", "npp.h nppi.h npps.h nppcore.h nppdefs.h",
+        &[("nppc", "nppGet nppSet"), ("npps", "npps"), ("nppial", ""), ("nppicc", ""), ("nppidei", ""), ("nppif", ""), ("nppig", ""),
+            ("nppim", ""), ("nppist", ""), ("nppisu", ""), ("nppitc", "")], ["libnpp-dev", "libnpp-dev-{}", "npp"]),
     library("nvJPEG", "nvjpeg.h", &[("nvjpeg", "nvjpeg")], ["libnvjpeg-dev", "libnvjpeg-dev-{}", "nvjpeg"]),
     library("NVRTC", "nvrtc.h", &[("nvrtc", "nvrtc")], ["cuda-nvrtc-dev", "cuda-nvrtc-dev-{}", "cuda-nvrtc"]),
     library("nvJitLink", "nvJitLink.h", &[("nvJitLink", "nvJitLink __nvJitLink")], ["libnvjitlink-dev", "libnvjitlink-dev-{}", "nvjitlink"]),
@@ -62,8 +66,16 @@ pub fn with_header(header: &str) -> Option<&'static Library> {
     LIBRARIES.iter().find(|library| library.headers.split(' ').any(|known| known == header))
 }
 
-pub fn with_link_name(name: &str) -> Option<&'static Library> {
-    let name = name.trim_end_matches("_static");
+/// Whether this `-l` name exists only as a static library.
+pub fn is_archive(name: &str) -> bool {
+    name.contains("_static") || ["cudadevrt", "culibos"].contains(&name)
+}
+
+pub fn with_link_name(name: &str, release: Option<Version>) -> Option<&'static Library> {
+    let name = match name.split_once("_static").map_or(name, |(shared, _)| shared) {
+        "culibos" if release.is_some_and(|release| release.major < 13) => "cudart",
+        name => name,
+    };
     LIBRARIES.iter().find(|library| library.links.iter().any(|(known, _)| *known == name))
 }
 
@@ -83,7 +95,7 @@ pub fn with_symbol(symbol: &str) -> Option<(&'static Library, &'static str)> {
 
 impl Library {
     /// What to install with each package manager, for this release of CUDA if it is known.
-    pub fn packages(&self, release: Option<Version>) -> Vec<(&'static str, String)> {
+    pub fn packages(&self, release: Option<Version>, is_archive: bool) -> Vec<(&'static str, String)> {
         let (major, minor) = release
             .map_or(("X".to_owned(), "Y".to_owned()), |release| (release.major.to_string(), release.minor.to_string()));
         let fill = |name: &str| name.replace("{}", &format!("{major}-{minor}")).replace("{major}", &major);
@@ -94,8 +106,17 @@ impl Library {
             Some(_) => "-cu{major}",
             None => " (CUDA 12: add -cu12)",
         };
-        let pip = if self.pip.is_empty() { String::new() } else { fill(&format!("nvidia-{}{suffix}", self.pip)) };
-        let apt = format!("{} (NVIDIA's repository)", fill(self.apt));
-        vec![("conda", format!("{} cuda-version={major}.{minor}", self.conda)), ("apt", apt), ("pip", pip)]
+        // conda packs static libraries apart, and most wheels have none.
+        let pip = (!self.pip.is_empty() && !is_archive).then(|| fill(&format!("nvidia-{}{suffix}", self.pip)));
+        let conda = match is_archive {
+            true => self.conda.strip_suffix("-dev").map(|name| format!("{name}-static")),
+            false => Some(self.conda.to_owned()),
+        };
+        let conda = conda.map(|name| format!("{name} cuda-version={major}.{minor}"));
+        let apt = Some(format!("{} (NVIDIA's repository)", fill(self.apt)));
+        [("conda", conda), ("apt", apt), ("pip", pip)]
+            .into_iter()
+            .filter_map(|(tool, name)| Some((tool, name?)))
+            .collect()
     }
 }

@@ -25,8 +25,8 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
     let (library, file, flag) = match error.missing_header() {
         Some(header) => (libraries::with_header(header)?, header.to_owned(), "-I"),
         None => error.missing_library().and_then(|name| {
-            let extension = if name.ends_with("_static") || name == "cudadevrt" { "a" } else { "so" };
-            Some((libraries::with_link_name(name)?, format!("lib{name}.{extension}"), "-L"))
+            let extension = if libraries::is_archive(name) { "a" } else { "so" };
+            Some((libraries::with_link_name(name, failure.cuda_version())?, format!("lib{name}.{extension}"), "-L"))
         })?,
     };
     if let Some(folder) = failure.toolchain().and_then(|toolchain| folder_with(&file, toolchain)) {
@@ -45,7 +45,7 @@ fn recognise(error: &Diagnostic, failure: &Failure) -> Option<Finding> {
         cause,
         format!("install one of these{which}, and give its folder with {flag} if it is outside the toolkit"),
     );
-    Some(Finding { facts: library.packages(release), ..finding.about(library.title) })
+    Some(Finding { facts: library.packages(release, file.ends_with(".a")), ..finding.about(library.title) })
 }
 
 /// Looks in the command's own toolkit, or in any if it has none, and in the wheels of the active Python.
