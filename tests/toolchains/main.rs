@@ -11,6 +11,7 @@ testkit::suite! {
     distribution_flags_reach_the_host_compiler: ["cuda-12.9", "gcc-12"],
     a_link_names_the_setting_for_lto: ["cuda-12.9", "gcc-12"],
     the_driver_stub_is_no_rpath: ["cuda-13.1-full", "gcc-12"],
+    a_stage_that_overflows_its_stack_is_named_a_crash: ["cuda-13.1", "gcc-12"],
     respelled_intrinsics_keep_their_results: ["cuda-12.6", "gcc-14"],
     cuda_12_6_works_with_gcc_14: ["cuda-12.6", "gcc-14"],
     cuda_12_9_works_with_gcc_15: ["cuda-12.9", "gcc-15"],
@@ -62,6 +63,19 @@ fn certain_failures_cost_no_attempt() {
 
     // Preprocessing alone passes bare.
     nvcc(&project, "cuda-12.9", "gcc-12").args(["-E", "a.cu", &sysroot("glibc-2.41")]).passes().never_says("cudashim:");
+}
+
+fn a_stage_that_overflows_its_stack_is_named_a_crash() {
+    let deep = format!("__global__ void k(int* p) {{ *p = {}1{}; }}\n", "(".repeat(100_000), ")".repeat(100_000));
+    let project = Project::with(&[("deep.cu", &deep), ("a.cu", KERNEL)]);
+    let with_small_stack = |source: &str| {
+        let mut command = project.command("prlimit");
+        command.arg("--stack=1000000").arg(program("cudashim"));
+        command.args([&compiler("cuda-13.1"), "-ccbin", &compiler("gcc-12"), "-ptx", source]);
+        command
+    };
+    with_small_stack("deep.cu").fails().says("Segmentation fault").says("hint[nvcc-bug]").says("ulimit -s");
+    with_small_stack("a.cu").passes().never_says("cudashim:");
 }
 
 fn math_functions_compile_to_the_same_code() {
