@@ -7,6 +7,8 @@ from places import DOWNLOADS, toolchain
 from real_projects import build, recipes
 
 ROUNDS = 11
+# Enough to tell 1.02x from noise.
+KERNEL_ROUNDS = 101
 
 FIVE_REPAIRS = """\
 #include <cub/block/block_reduce.cuh>
@@ -33,14 +35,16 @@ BY_HAND = {
 KERNEL = "__global__ void scale(float* p) { p[threadIdx.x] *= 2.0f; }\n"
 
 
-def compare(bench: Bench, name: str, wrapped: list[str], by_hand: list[str], stops: str = "") -> None:
+def compare(
+    bench: Bench, name: str, wrapped: list[str], by_hand: list[str], stops: str = "", rounds: int = ROUNDS
+) -> None:
     """With the flag `stops`, the bare compiler ends at its first error: no repair can cost less than that."""
     calls = {
         "hand": Call(by_hand),
         "wrapped": Call([bench.cudashim, *wrapped], {"CUDASHIM_ALLOW": "dropped-arch"}),
         "bare": Call([*wrapped, *stops.split()], passes=False),
     }
-    cpu = {way: cost.cpu for way, cost in bench.medians(calls, ROUNDS).items()}
+    cpu = {way: cost.cpu for way, cost in bench.medians(calls, rounds).items()}
     floor = f"{1 + cpu['bare'] / cpu['hand']:.2f}x" if stops else ""
     row(name, f"{cpu['hand']:.2f} s", f"{cpu['wrapped'] / cpu['hand']:.2f}x", floor)
 
@@ -82,9 +86,8 @@ def run(bench: Bench) -> None:
     compare(bench, "five different repairs", [*new, five], [*new, by_hand])
 
     kernel = str(bench.write("kernel.cu", KERNEL))
-    compare(
-        bench, "a one-line kernel, dropped architecture", [*new, "-arch=sm_52", kernel], [*new, "-arch=sm_75", kernel]
-    )
+    dropped, supported = ([*new, f"-arch={arch}", kernel] for arch in ("sm_52", "sm_75"))
+    compare(bench, "a one-line kernel, dropped architecture", dropped, supported, rounds=KERNEL_ROUNDS)
     glibc = [*old, "-arch=sm_80", f"-Xcompiler=--sysroot={toolchain('glibc-2.41')}", kernel]
     mended = mended_math_headers(bench, toolchain("cuda-12.9"))
-    compare(bench, "a one-line kernel, glibc clash", glibc, [*glibc, f"-I{mended}"])
+    compare(bench, "a one-line kernel, glibc clash", glibc, [*glibc, f"-I{mended}"], rounds=KERNEL_ROUNDS)
