@@ -43,28 +43,33 @@ fn death_by_signal_is_the_compilers() {
 }
 
 /// Compiles a file that includes a pipe nobody writes to, so that it is sure to be running when signalled.
-fn is_ended_cleanly(words: &[&str], end: fn(Pid)) {
+fn is_ended_cleanly(words: &[&str], signal: Signal) {
     let project = Project::with(&[("a.cu", "#include \"never.h\"\n"), ("a.cpp", "#include \"never.h\"\n")]);
     project.command("mkfifo").arg("never.h").passes();
     let mut child = project.cudashim().args(words).process_group(0).stderr(Stdio::null()).spawn().unwrap();
     let here = project.path("").canonicalize().unwrap();
     // nvcc first asks gcc about itself; only the real preprocessor run opens the pipe.
     let _writer = std::fs::OpenOptions::new().write(true).open(project.path("never.h")).unwrap();
-    end(Pid::from_raw(child.id() as i32));
+    let (pid, is_from_terminal) = (Pid::from_raw(child.id() as i32), signal == Signal::SIGINT);
+    if is_from_terminal { killpg(pid, signal) } else { kill(pid, signal) }.unwrap();
     assert!(!child.wait().unwrap().success());
+    if is_from_terminal {
+        // The whole group has the signal, and a stage whose parent died first is no longer ours to wait for.
+        wait_until("the signalled stages", || running_in(&here).is_empty());
+    }
     assert_eq!((running_in(&here), children(&project.path("../tmp"))), (vec![], vec![]));
 }
 
 fn sigterm_leaves_nothing_of_gcc() {
-    is_ended_cleanly(&["g++", "-c", "a.cpp"], |pid| kill(pid, Signal::SIGTERM).unwrap());
+    is_ended_cleanly(&["g++", "-c", "a.cpp"], Signal::SIGTERM);
 }
 
 fn sigterm_leaves_nothing_of_nvcc() {
-    is_ended_cleanly(&[&compiler("cuda-12.9"), "-c", "a.cu"], |pid| kill(pid, Signal::SIGTERM).unwrap());
+    is_ended_cleanly(&[&compiler("cuda-12.9"), "-c", "a.cu"], Signal::SIGTERM);
 }
 
 fn ctrl_c_leaves_nothing_of_nvcc() {
-    is_ended_cleanly(&[&compiler("cuda-12.9"), "-c", "a.cu"], |pid| killpg(pid, Signal::SIGINT).unwrap());
+    is_ended_cleanly(&[&compiler("cuda-12.9"), "-c", "a.cu"], Signal::SIGINT);
 }
 
 fn an_ignored_signal_stays_ignored() {
