@@ -60,6 +60,14 @@ impl Overlay {
         self.add(name, &format!("{SYSTEM_HEADER}\n{before}\n{}\n{after}\n", include_next(name)));
     }
 
+    /// Adds a wrapper that reads `<name>` with these macros undefined, and gives them back afterwards.
+    pub fn wrap_hiding(&mut self, name: &str, macros: &[&str]) {
+        let hide: String =
+            macros.iter().map(|name| format!("#pragma push_macro(\"{name}\")\n#undef {name}\n")).collect();
+        let show: String = macros.iter().map(|name| format!("#pragma pop_macro(\"{name}\")\n")).collect();
+        self.wrap(name, &hide, &show);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -95,10 +95,8 @@ fn apply(draft: &mut Draft, subjects: &[String]) -> Option<String> {
     add_new(&mut headers, project::entry_headers(&units).filter(|header| is_plain_path(header)));
     headers.retain(|header| draft.toolchain().find_header(header).is_some());
 
-    let hide: String = names.iter().map(|name| format!("#pragma push_macro(\"{name}\")\n#undef {name}\n")).collect();
-    let show: String = names.iter().map(|name| format!("#pragma pop_macro(\"{name}\")\n")).collect();
     for header in &headers {
-        draft.headers.wrap(header, &hide, &show);
+        draft.headers.wrap_hiding(header, &names);
     }
     (!names.is_empty() && !headers.is_empty()).then(|| format!("hid {} from CCCL's headers", names.join(", ")))
 }

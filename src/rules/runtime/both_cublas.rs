@@ -38,11 +38,7 @@ fn recognise(error: &Diagnostic, _: &Failure) -> Option<Finding> {
 fn apply(draft: &mut Draft, _: &[String]) -> Option<String> {
     let present: Vec<_> = ENTRY_HEADERS.iter().filter(|name| draft.toolchain().find_header(name).is_some()).collect();
     for name in &present {
-        draft.headers.wrap(
-            name,
-            "#pragma push_macro(\"CUBLAS_H_\")\n#undef CUBLAS_H_",
-            "#pragma pop_macro(\"CUBLAS_H_\")",
-        );
+        draft.headers.wrap_hiding(name, &["CUBLAS_H_"]);
     }
     (!present.is_empty()).then(|| "let cublas_v2.h follow cublas.h, as on CUDA 11".to_owned())
 }
