@@ -113,10 +113,7 @@ impl Library {
             false => Some(self.conda.to_owned()),
         };
         let conda = conda.map(|name| format!("{name} cuda-version={major}.{minor}"));
-        let apt = Some(format!("{} (NVIDIA's repository)", fill(self.apt)));
-        [("conda", conda), ("apt", apt), ("pip", pip)]
-            .into_iter()
-            .filter_map(|(tool, name)| Some((tool, name?)))
-            .collect()
+        let apt = format!("{} (NVIDIA's repository)", fill(self.apt));
+        vec![("conda", conda.unwrap_or_default()), ("apt", apt), ("pip", pip.unwrap_or_default())]
     }
 }
