@@ -1,5 +1,6 @@
 """How each project is fetched and built, and what shows that the build did its job."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from real_projects.sources import Crates, DebianHeaders, DebianSource, Sdist, Source, Wheels
@@ -157,8 +158,8 @@ PROJECTS = [
 ]
 
 
-def named(name: str) -> Project:
-    for project in PROJECTS:
+def named(name: str, among: Sequence[Project] = PROJECTS) -> Project:
+    for project in among:
         if project.name == name:
             return project
-    raise SystemExit(f"no project is named {name}; there are: {' '.join(project.name for project in PROJECTS)}")
+    raise SystemExit(f"no project is named {name}; there are: {' '.join(project.name for project in among)}")
